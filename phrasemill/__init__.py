@@ -1,0 +1,1 @@
+"""The library: readers, words, steps, measures, engines and storage. It holds no Luigi."""
