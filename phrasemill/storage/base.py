@@ -1,10 +1,20 @@
 """What every kind of storage offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import BinaryIO
+
+from phrasemill.errors import StorageError
+from phrasemill.storage.addresses import shown
+
+Skip = Callable[[str], bool]
+"""Given the address of a file or a folder, says whether a walk leaves it out."""
+
+
+def skip_nothing(address: str) -> bool:
+    return False
 
 
 @dataclass(frozen=True)
@@ -15,6 +25,15 @@ class Entry:
     size: int
     version: str = ""
     """Changes whenever the content does: a modification time or an ETag. Empty for a file that never changes."""
+    modified: float = field(default=0.0, compare=False)
+    """Seconds since the epoch, or 0 where the server does not say."""
+
+    def __repr__(self) -> str:
+        return f"Entry({shown(self.address)!r}, {self.size}, {self.version!r})"
+
+
+def changed(entry: Entry) -> StorageError:
+    return StorageError(f"{shown(entry.address)} changed while the run was using it. Run the same command again.")
 
 
 class Store(ABC):
@@ -23,8 +42,11 @@ class Store(ABC):
         """The file at this address, or None if there is none."""
 
     @abstractmethod
-    def walk(self, folder: str) -> list[Entry]:
-        """Every file below a folder, sorted by address. A missing folder has none."""
+    def walk(self, folder: str, skip: Skip = skip_nothing, starting: str = "") -> list[Entry]:
+        """Every file below a folder, sorted by address. A missing folder has none.
+
+        Of the folder's own children, only those whose name begins with `starting` are looked at.
+        """
 
     @abstractmethod
     def open(self, entry: Entry) -> BinaryIO:
@@ -37,6 +59,13 @@ class Store(ABC):
     @abstractmethod
     def delete(self, addresses: Iterable[str]) -> None:
         """Remove files; those that are already gone are no error."""
+
+    def delete_folder(self, folder: str) -> None:
+        """Remove a folder and all below it; a missing one is no error."""
+        self.delete(entry.address for entry in self.walk(folder))
+
+    def sweep(self, address: str) -> None:  # noqa: B027 - a store that cannot write has nothing to sweep
+        """Remove what killed writers of this file left behind. Call it only while nobody else writes the file."""
 
     def read(self, address: str) -> bytes | None:
         """All of a small file, or None if there is none."""
