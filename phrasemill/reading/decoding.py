@@ -1,0 +1,45 @@
+"""From bytes to text, for files that editors and spreadsheets saved."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from phrasemill.errors import OptionError
+from phrasemill.languages import Language
+from phrasemill.reading.streams import Unreadable
+
+ENCODING_HINT = "Save the file as UTF-8, or name its encoding with --encoding"
+_CHARACTERS_AT_A_TIME = 1 << 16
+
+
+def encoding_of(head: bytes, language: Language, chosen: str | None = None) -> str:
+    """Python's name for the user's encoding, or else for the one that fits: UTF-8, UTF-16 or the code page."""
+    if chosen:
+        try:
+            io.TextIOWrapper(io.BytesIO(), chosen)
+        except LookupError:
+            raise OptionError(f"--encoding {chosen} is no known encoding. Try utf-8 or {language.code_page}.") from None
+        return codecs.lookup(chosen).name
+    from charset_normalizer import from_bytes
+
+    # Lists of words look like noise to the library, so no candidate is refused for that.
+    candidates = ["utf_8", "utf_16", language.code_page]
+    fits = {
+        name for fit in from_bytes(head, cp_isolation=candidates, threshold=100) for name in fit.could_be_from_charset
+    }
+    for candidate in candidates:
+        if candidate in fits:
+            return codecs.lookup(candidate).name
+    raise Unreadable(f"the text is not in UTF-8, UTF-16 or {language.code_page}. {ENCODING_HINT}.")
+
+
+def decoded(stream: BinaryIO, encoding: str, errors: str = "strict") -> Iterator[str]:
+    """The text in pieces, with every line ending as a line feed and no byte-order mark."""
+    text = io.TextIOWrapper(stream, encoding, errors)
+    try:
+        yield text.read(_CHARACTERS_AT_A_TIME).removeprefix("\ufeff")
+        while piece := text.read(_CHARACTERS_AT_A_TIME):
+            yield piece
+    except UnicodeError as error:
+        raise Unreadable(f"the text is not valid {encoding}. {ENCODING_HINT}.") from error

@@ -1,0 +1,99 @@
+"""Finds out from a table's first lines how it is written: its encoding, separator, header and layout."""
+
+import io
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+from phrasemill.languages import Language
+from phrasemill.reading.decoding import decoded, encoding_of
+from phrasemill.reading.headers import is_header, with_header
+from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2020, Layout
+from phrasemill.reading.tidying import BROKEN, Form, Malformed, bare, cells_of
+
+_SAMPLE_LINES = 200
+_SEPARATORS = "\t;,|"
+_NUMBER = re.compile(r"[-+]?\d[\d,.'’_\s]*(s|[eE][-+]?\d+)?")
+_YEAR_GROUP = re.compile(r"(?![1-9]\d{0,2},\d{3},\d{3}$)\d+,\d+,\d+")
+_WRAPPED = re.compile(r'"[^ "].*[^ "]"\t')
+_TITLE = re.compile(r"#|sep=.$")
+
+
+def form_of(head: bytes, language: Language, chosen_encoding: str | None) -> Form:
+    if chosen_encoding:
+        return _form_in(head, encoding_of(head, language, chosen_encoding))
+    form = _form_in(head, "utf-8")
+    lines = _sample(head, "utf-8")
+    # A few broken bytes in one of Google's files are damage, and no sign of another encoding.
+    if not form.saved and 2 * sum(bool(BROKEN.search(line)) for line in lines) <= len(lines):
+        return form
+    return _form_in(head, encoding_of(head, language))
+
+
+def _sample(head: bytes, encoding: str) -> list[str]:
+    text = next(decoded(io.BytesIO(head), encoding, "surrogateescape"))
+    return text.removesuffix("\n").split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+
+
+def _form_in(head: bytes, encoding: str) -> Form:
+    lines = _sample(head, encoding)
+    votes = {
+        separator: Counter(filter(None, (_layout(line, separator) for line in lines))) for separator in _SEPARATORS
+    }
+    # A row split at the commas of its numbers looks like a row too, so the comma yields to a tab or a semicolon.
+    most = max(vote.total() for vote in votes.values())
+    separator = next(separator for separator, vote in votes.items() if 2 * vote.total() >= most)
+    if not most:
+        separator = max(_SEPARATORS, key=lambda separator: sum(separator in line for line in lines))
+    layout = votes[separator].most_common(1)[0][0] if most else DECADE_COUNTS
+    form = _below_preamble(Form(layout, separator, encoding), lines)
+    rows = [line for line in lines[form.preamble :] if line]
+    first_line = head.partition(b"\n")[0]
+    saved = (
+        form != Form(layout)
+        or b"\r" in first_line
+        or first_line.startswith("\ufeff".encode())
+        or (len(rows) > 1 and all(map(_WRAPPED.match, rows)))
+    )
+    return replace(form, saved=saved)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    with suppress(Malformed):
+        return [bare(cell) for cell in cells_of(line, separator)]
+    return [line]
+
+
+def _layout(line: str, separator: str) -> Layout | None:
+    """The layout that a line would have by itself."""
+    if separator not in line:
+        return None
+    fields = _cells(line, separator)[1:]
+    if fields and _YEAR_GROUP.fullmatch(fields[0]):
+        return GOOGLE_2020
+    return BY_FIELDS.get(1 + len(fields)) if any(map(_NUMBER.fullmatch, fields)) else None
+
+
+def _below_preamble(form: Form, lines: list[str]) -> Form:
+    """Pass over titles and a header. A line that may be a damaged row stays, to be reported as one."""
+    table = [_cells(line, form.separator) for line in lines]
+    for index, cells in enumerate(table):
+        if _layout(lines[index], form.separator) == form.layout and _is_row(form, lines[index]):
+            break
+        if is_header(cells, next(filter(None, table[index + 1 :]), [])):
+            return replace(with_header(form, cells), preamble=index + 1)
+    # With no header below it, a title is known by its mark, or by the blank line that sets it off.
+    preamble = 0
+    for index, cells in enumerate(table):
+        if len(cells) > 1 and not lines[index].startswith("sep="):
+            return replace(form, preamble=preamble if any(table[:preamble]) else 0)
+        if not cells or (index == preamble and _TITLE.match(lines[index])):
+            preamble = index + 1
+    return form
+
+
+def _is_row(form: Form, line: str) -> bool:
+    with suppress(Malformed):
+        return form.tidy(line) is not None
+    return False

@@ -1,0 +1,63 @@
+"""What the names in a table's header mean."""
+
+import re
+from dataclasses import replace
+
+from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2012, UNDATED
+from phrasemill.reading.streams import Unreadable
+from phrasemill.reading.tidying import Form, shown
+
+_NAMES = {
+    "text": r"text|(n|uni|bi|tri|\d)?grams?|phrases?|words?|(word)?pairs?|terms?|tokens?|collocations?|ביטוי|צירוף|מילה",
+    "year": r"years?|yr|decades?|period|date|שנה|עשור",
+    "count": r"(match|ngram|total|raw)?counts?|matches|freq(uency)?|occurrences|hits|n|total|שכיחות|מופעים|כמות",
+    "pages": r"pages|pagecount",
+    "volumes": r"(volume|book|doc|document)(s|count)|ספרים|כרכים",
+}
+
+
+def _meaning(name: str) -> str | None:
+    name = re.sub(r"\(.*\)|[\W_]", "", name.lower())
+    return next((meaning for meaning, pattern in _NAMES.items() if re.fullmatch(pattern, name)), None)
+
+
+def is_header(cells: list[str], below: list[str]) -> bool:
+    """Whether a line names columns: it has no number, and it names two known ones or stands over as many fields."""
+    if len(cells) < 2 or any(
+        re.fullmatch(r"[-+\d\s.,]+", cell) or re.match(r"-?\d+\b(?!-)", cell) for cell in cells[1:]
+    ):
+        return False
+    meanings = set(map(_meaning, cells)) - {None}
+    if len(meanings) > 1:
+        return True
+    # Unknown names could be a row whose numbers are all damaged, unless they are plain words over a row of numbers.
+    worded = all(re.match(r"[^\W\d]", cell) for cell in cells[1:])
+    return worded and len(cells) == len(below) and any(cell[:1].isdigit() for cell in below[1:])
+
+
+def with_header(form: Form, names: list[str]) -> Form:
+    """The form of the table under this header. Known names decide; where there are too few, position does."""
+    form = replace(form, header=tuple(names))
+    if form.layout.repeats:
+        return form
+    meanings = [_meaning(name) for name in names]
+    known = {meaning: column for column, meaning in enumerate(meanings) if meaning}
+    if len(known) == len(list(filter(None, meanings))):
+        positional = BY_FIELDS.get(len(names))
+        usual = ("text", *positional.numbers) if positional else ()
+        in_place = positional and all(meaning in (None, role) for meaning, role in zip(meanings, usual, strict=True))
+        named = {"text", "year", "count"} <= known.keys()
+        if positional and in_place and (None not in meanings or not named):
+            return replace(form, layout=positional)
+        # An unknown column could be the year, so a table is undated only if all of its other columns are unnamed.
+        if named or ({"text", "count"} <= known.keys() and all(map(_is_no_year, set(names) - {""}))):
+            layout = UNDATED if not named else GOOGLE_2012 if "volumes" in known else DECADE_COUNTS
+            return replace(form, layout=layout, columns=tuple(known[role] for role in ("text", *layout.numbers)))
+    raise Unreadable(
+        f"the header '{shown(', '.join(names))}' does not say which column is which. "
+        "Name one column 'text', one 'count' and, if there is one, one 'year'."
+    )
+
+
+def _is_no_year(name: str) -> bool:
+    return bool(_meaning(name)) or name.lower() in ("rank", "id", "index", "#")
