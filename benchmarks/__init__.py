@@ -1,0 +1,1 @@
+"""Times phrasemill beside hand-written queries. Run `python -m benchmarks --help`."""

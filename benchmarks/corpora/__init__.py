@@ -1,0 +1,1 @@
+"""Seeded synthetic corpora in the shape of Google Books counts."""
