@@ -29,17 +29,26 @@ class _Joined(io.RawIOBase):
         self._chunk = memoryview(b"")
         self._rest = cast(io.BufferedIOBase, rest)
         self._errors = errors
+        self._position = 0
 
     def readable(self) -> bool:
         return True
 
+    def tell(self) -> int:
+        return self._position
+
     def readinto(self, target: Any) -> int:
         with corrupt_on(*self._errors):
-            while not self._chunk:
-                chunk = next(self._chunks, None)
-                if chunk is None:
-                    return self._rest.readinto(target)
-                self._chunk = memoryview(chunk)
+            size = self._fill(target)
+        self._position += size
+        return size
+
+    def _fill(self, target: Any) -> int:
+        while not self._chunk:
+            chunk = next(self._chunks, None)
+            if chunk is None:
+                return self._rest.readinto(target)
+            self._chunk = memoryview(chunk)
         size = min(len(target), len(self._chunk))
         target[:size] = self._chunk[:size]
         self._chunk = self._chunk[size:]
