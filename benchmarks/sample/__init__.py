@@ -1,0 +1,1 @@
+"""Makes the bundled sample corpus. Run `python -m benchmarks.sample` after changing a lexicon."""
