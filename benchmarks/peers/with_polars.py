@@ -36,20 +36,20 @@ def words(sums: pl.LazyFrame, order: int, stop_words: list[str]) -> pl.LazyFrame
 
 def npmi(query: Query) -> pl.LazyFrame:
     sums = rows(query.bigrams, query.layout, 2).group_by("ngram", decade=col("year") // 10 * 10).agg(pl.sum("c"))
-    pairs = words(sums, 2, query.stop_words).group_by("x", "y", "decade").agg(pl.sum("c").cast(pl.Float64)).cache()
+    pairs = (
+        words(sums, 2, query.stop_words)
+        .with_columns(col("x", "y").cast(pl.Categorical))
+        .group_by("x", "y", "decade")
+        .agg(pl.sum("c").cast(pl.Float64))
+    )
     c, c1, c2, n, score, s = map(col, ("c", "c1", "c2", "n", "npmi", "s"))
     formula = pl.when(c == c1, c == c2).then(1.0).otherwise((c * n / (c1 * c2)).log() / (n / c).log())
-    scores = (
-        pairs.join(pairs.group_by("x", "decade").agg(c1=c.sum()), on=["x", "decade"])
-        .join(pairs.group_by("y", "decade").agg(c2=c.sum()), on=["y", "decade"])
-        .join(pairs.group_by("decade").agg(n=c.sum()), on="decade")
-        .select("decade", "x", "y", npmi=formula)
-        .cache()
-    )
     return (
-        scores.join(scores.group_by("decade").agg(s=score.sum()), on="decade")
+        pairs.with_columns(c1=c.sum().over("x", "decade"), c2=c.sum().over("y", "decade"), n=c.sum().over("decade"))
+        .select("decade", "x", "y", npmi=formula)
+        .with_columns(s=score.sum().over("decade"))
         .filter((score >= query.min_pmi) | ((s > 0) & (score / s >= REL_MIN_PMI)))
-        .select("decade", col("x") + " " + col("y"), score)
+        .select("decade", pl.concat_str("x", "y", separator=" "), score)
         .sort("decade", "npmi", descending=[False, True])
     )
 
