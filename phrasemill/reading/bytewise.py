@@ -3,15 +3,23 @@
 An index is never negative here, which spares Numba's wrap-around test. NUMBA_BOUNDSCHECK covers every access.
 """
 
+from collections.abc import Callable
 from typing import Any, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.core.types import int64
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from phrasemill.compiled import Function
+
+Bytes = NDArray[np.uint8]
+
+wide = cast(type[int], np.int64)
+"""Keeps Numba from compiling a part once more for each constant that it is called with."""
 
 WINDOW = 32
 """How many bytes one mask covers. A buffer needs that many spare bytes after its text."""
@@ -25,6 +33,10 @@ def part(function: Function) -> Function:
     """A part of a kernel that allocates nothing. LLVM inlines it, which compiles far quicker than Numba's inlining."""
     options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+def _operation(typer: Callable[..., Any]) -> Callable[..., int]:
+    return cast(Callable[..., int], intrinsic(typer))
 
 
 def _pointer(context: Any, builder: Any, array_type: Any, array: Any, at: Any, kind: Any) -> Any:
@@ -48,7 +60,7 @@ def _spread(builder: Any, value: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WINDOW)(None))
 
 
-@intrinsic
+@_operation
 def byte_at(_: Any, text: Any, at: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.zext(_load(context, builder, signature, values, _BYTE), _WORD)
@@ -56,7 +68,7 @@ def byte_at(_: Any, text: Any, at: Any) -> Any:
     return int64(text, int64), emit
 
 
-@intrinsic
+@_operation
 def word_at(_: Any, text: Any, at: Any) -> Any:
     """Eight bytes, the first in the lowest bits."""
 
@@ -66,7 +78,7 @@ def word_at(_: Any, text: Any, at: Any) -> Any:
     return int64(text, int64), emit
 
 
-@intrinsic
+@_operation
 def bytes_between(_: Any, text: Any, at: Any, low: Any, high: Any) -> Any:
     """A bit for each byte of the window at `at` that lies in `low..high`."""
 
@@ -78,7 +90,7 @@ def bytes_between(_: Any, text: Any, at: Any, low: Any, high: Any) -> Any:
     return int64(text, int64, int64, int64), emit
 
 
-@intrinsic
+@_operation
 def bytes_differing(_: Any, text: Any, at: Any, other: Any) -> Any:
     """A bit for each byte in which the windows at `at` and `other` differ."""
 
@@ -89,7 +101,7 @@ def bytes_differing(_: Any, text: Any, at: Any, other: Any) -> Any:
     return int64(text, int64, int64), emit
 
 
-@intrinsic
+@_operation
 def copy_window(_: Any, text: Any, at: Any, target: Any, to: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pointer = _pointer(context, builder, target, values[2], values[3], _VECTOR)
@@ -99,7 +111,7 @@ def copy_window(_: Any, text: Any, at: Any, target: Any, to: Any) -> Any:
     return numba.void(text, int64, target, int64), emit
 
 
-@intrinsic
+@_operation
 def lowest_bit(_: Any, mask: Any) -> Any:
     """The position of the lowest set bit, or 64."""
 
@@ -109,7 +121,17 @@ def lowest_bit(_: Any, mask: Any) -> Any:
     return int64(int64), emit
 
 
-@intrinsic
+@_operation
+def wrapping_sum(_: Any, first: Any, second: Any) -> Any:
+    """Negative on overflow. Numba's own `+` lets the compiler assume that there is none."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.add(*values)
+
+    return int64(int64, int64), emit
+
+
+@_operation
 def put(_: Any, array: Any, at: Any, value: Any) -> Any:
     """`array[at] = value`."""
 

@@ -1,5 +1,6 @@
 """The bytes inside a stored file, whatever it is packed in. Content decides, never the name."""
 
+import errno
 import re
 import zlib
 from collections.abc import Callable, Iterator
@@ -53,9 +54,9 @@ def opened(file: Entry) -> Iterator[BinaryIO]:
             yield stored
     except Unreadable as error:
         raise InputError(f"{file.address}: {error}") from error
-    except (EOFError, zlib.error, OSError) as error:
-        # The unpackers' own errors have no error number.
-        if isinstance(error, OSError) and error.errno:
+    except (EOFError, OSError) as error:
+        # The unpackers' own errors have no number, but a damaged zip can ask for a negative position.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise StorageError(f"Cannot read {file.address}: {error.strerror}.") from error
         detail = str(error) or "it ends too early"
         raise InputError(f"{file.address} is truncated or corrupt ({detail}). Copy or download it again.") from error
@@ -93,9 +94,9 @@ def _member(name: str, stream: BinaryIO) -> Member:
 
 def _unpacked(container: Container, packed: BinaryIO) -> BinaryIO:
     if container is Container.GZIP:
-        from isal import igzip, isal_zlib
+        from isal import igzip
 
-        return joined([], cast(BinaryIO, igzip.IGzipFile(fileobj=packed)), isal_zlib.error)
+        return joined([], cast(BinaryIO, igzip.open(packed)), _isal_error())  # type: ignore[no-untyped-call]
     if container is Container.BZIP2:
         import bz2
 
@@ -103,6 +104,12 @@ def _unpacked(container: Container, packed: BinaryIO) -> BinaryIO:
     from backports import zstd
 
     return joined(_frames(packed, zstd.ZstdDecompressor), None, zstd.ZstdError)
+
+
+def _isal_error() -> type[Exception]:
+    from isal import isal_zlib
+
+    return cast(type[Exception], isal_zlib.error)  # its stubs declare an instance
 
 
 def _frames(packed: BinaryIO, new_decompressor: Callable[[], Any]) -> Iterator[bytes]:
@@ -122,6 +129,8 @@ def _frames(packed: BinaryIO, new_decompressor: Callable[[], Any]) -> Iterator[b
 def _zip_members(stored: BinaryIO) -> Iterator[Member]:
     import zipfile
 
+    from isal import isal_zlib
+
     with corrupt_on(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(stored) as archive:
         if {"[Content_Types].xml", "META-INF/manifest.xml"} & set(archive.namelist()):
             raise Unreadable("this is a spreadsheet or word processor's own format. Save it as CSV or as text.")
@@ -133,4 +142,6 @@ def _zip_members(stored: BinaryIO) -> Iterator[Member]:
                 raise Unreadable(f"{entry.filename} is packed by another method than deflate. Unpack it first.")
             if not _NO_DATA.search(entry.filename):
                 with archive.open(entry) as stream:
-                    yield _member(entry.filename, joined([], cast(BinaryIO, stream), zipfile.BadZipFile))
+                    # zipfile has no option for it, and ISA-L inflates twice as fast as zlib.
+                    vars(stream)["_decompressor"] = isal_zlib.decompressobj(-zlib.MAX_WBITS)
+                    yield _member(entry.filename, joined([], cast(BinaryIO, stream), zipfile.BadZipFile, _isal_error()))

@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from phrasemill.errors import OptionError
 from phrasemill.languages import Language
+from phrasemill.reading.containers import HEAD_BYTES
 from phrasemill.reading.streams import Unreadable
 
 ENCODING_HINT = "Save the file as UTF-8, or name its encoding with --encoding"
@@ -23,11 +24,13 @@ def encoding_of(head: bytes, language: Language, chosen: str | None = None) -> s
         return codecs.lookup(chosen).name
     from charset_normalizer import from_bytes
 
-    # Lists of words look like noise to the library, so no candidate is refused for that.
+    if len(head) >= HEAD_BYTES:
+        # The head may end inside a character. An even length next to a line's end suits UTF-16 too.
+        head = head[: (max(map(head.rfind, b"\n\r ")) + 1) & ~1]
+    # Lists of words look like noise to the library, so none of the candidates is refused for that.
     candidates = ["utf_8", "utf_16", language.code_page]
-    fits = {
-        name for fit in from_bytes(head, cp_isolation=candidates, threshold=100) for name in fit.could_be_from_charset
-    }
+    matches = from_bytes(head, cp_isolation=candidates, threshold=100, preemptive_behaviour=False)
+    fits = {name for match in matches for name in match.could_be_from_charset}
     for candidate in candidates:
         if candidate in fits:
             return codecs.lookup(candidate).name

@@ -8,32 +8,45 @@ from dataclasses import replace
 
 from phrasemill.languages import Language
 from phrasemill.reading.decoding import decoded, encoding_of
-from phrasemill.reading.headers import is_header, with_header
+from phrasemill.reading.headers import is_header, refuse_years_as_columns, with_header
 from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2020, Layout
+from phrasemill.reading.streams import Unreadable
 from phrasemill.reading.tidying import BROKEN, Form, Malformed, bare, cells_of
 
 _SAMPLE_LINES = 200
+_FEW_BYTES = 3
 _SEPARATORS = "\t;,|"
 _NUMBER = re.compile(r"[-+]?\d[\d,.'’_\s]*(s|[eE][-+]?\d+)?")
 _YEAR_GROUP = re.compile(r"(?![1-9]\d{0,2},\d{3},\d{3}$)\d+,\d+,\d+")
 _WRAPPED = re.compile(r'"[^ "].*[^ "]"\t')
-_TITLE = re.compile(r"#|sep=.$")
+_MARKED_TITLE = re.compile(r"#[^\t]*[^\t\d]$|sep=.$")
+_ROW_WITH_SPACES = re.compile(r" \d{4} +\d+$")
 
 
 def form_of(head: bytes, language: Language, chosen_encoding: str | None) -> Form:
     if chosen_encoding:
         return _form_in(head, encoding_of(head, language, chosen_encoding))
-    form = _form_in(head, "utf-8")
-    lines = _sample(head, "utf-8")
-    # A few broken bytes in one of Google's files are damage, and no sign of another encoding.
-    if not form.saved and 2 * sum(bool(BROKEN.search(line)) for line in lines) <= len(lines):
-        return form
-    return _form_in(head, encoding_of(head, language))
+    return _form_in(head, "utf-8" if _is_utf8_but_for_damage(head) else encoding_of(head, language))
+
+
+def _is_utf8_but_for_damage(head: bytes) -> bool:
+    """A few broken bytes must not turn a UTF-8 file, least of all one of Google's, into one in a code page."""
+    if head.isascii():
+        return True
+    text = head.decode(errors="ignore")
+    broken_bytes = len(head) - (sound_bytes := len(text.encode()))
+    if broken_bytes <= sound_bytes - len(text):
+        return True
+    lines = [line for line in _sample(head, "utf-8") if line.strip()]
+    few = broken_bytes <= _FEW_BYTES or 2 * sum(bool(BROKEN.search(line)) for line in lines) <= len(lines)
+    with suppress(Unreadable):
+        return few and "\0" not in "".join(lines[:1]) and not _form_in(head, "utf-8").saved
+    return False
 
 
 def _sample(head: bytes, encoding: str) -> list[str]:
-    text = next(decoded(io.BytesIO(head), encoding, "surrogateescape"))
-    return text.removesuffix("\n").split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    lines = next(decoded(io.BytesIO(head), encoding, "surrogateescape")).split("\n", _SAMPLE_LINES)
+    return lines[:_SAMPLE_LINES]
 
 
 def _form_in(head: bytes, encoding: str) -> Form:
@@ -49,12 +62,15 @@ def _form_in(head: bytes, encoding: str) -> Form:
     layout = votes[separator].most_common(1)[0][0] if most else DECADE_COUNTS
     form = _below_preamble(Form(layout, separator, encoding), lines)
     rows = [line for line in lines[form.preamble :] if line]
+    if form.header and rows and not form.columns and not form.layout.repeats and rows[0].endswith('"'):
+        form = replace(form, columns=tuple(range(len(form.header))))
     first_line = head.partition(b"\n")[0]
     saved = (
         form != Form(layout)
         or b"\r" in first_line
         or first_line.startswith("\ufeff".encode())
-        or (len(rows) > 1 and all(map(_WRAPPED.match, rows)))
+        or ("volumes" not in layout.numbers and any("\u00a0" in row and " " not in row for row in rows))
+        or (len(rows) > 1 and all(map(_WRAPPED.match, rows[:-1])))
     )
     return replace(form, saved=saved)
 
@@ -79,16 +95,18 @@ def _below_preamble(form: Form, lines: list[str]) -> Form:
     """Pass over titles and a header. A line that may be a damaged row stays, to be reported as one."""
     table = [_cells(line, form.separator) for line in lines]
     for index, cells in enumerate(table):
-        if _layout(lines[index], form.separator) == form.layout and _is_row(form, lines[index]):
+        refuse_years_as_columns(cells)
+        if cells and _is_row(form, lines[index]):
             break
         if is_header(cells, next(filter(None, table[index + 1 :]), [])):
             return replace(with_header(form, cells), preamble=index + 1)
-    # With no header below it, a title is known by its mark, or by the blank line that sets it off.
+    # With no header below it, a title is known by its mark, by empty cells beside it, or by a blank line after it.
     preamble = 0
-    for index, cells in enumerate(table):
-        if len(cells) > 1 and not lines[index].startswith("sep="):
+    for index, (line, cells) in enumerate(zip(lines, table, strict=True)):
+        marked = bool(_MARKED_TITLE.match(line))
+        if (len(cells) > 1 and not marked) or _ROW_WITH_SPACES.search(line):
             return replace(form, preamble=preamble if any(table[:preamble]) else 0)
-        if not cells or (index == preamble and _TITLE.match(lines[index])):
+        if not cells or marked or line.endswith(2 * form.separator):
             preamble = index + 1
     return form
 

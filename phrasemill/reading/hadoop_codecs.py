@@ -2,18 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from phrasemill.reading.bytewise import WINDOW
 from phrasemill.reading.limits import MAX_BLOCK_BYTES, MB
 from phrasemill.reading.streams import Unreadable, corrupt_on
 
 Codec = Callable[[memoryview], bytearray]
-
-_LARGEST_LZO_CHUNK = MB
-"""Hadoop writes at most 256 kB."""
 
 
 def check_block_size(size: int) -> None:
@@ -34,48 +31,45 @@ def _streams(name: str, packed: memoryview) -> bytearray:
     return unpacked
 
 
-def _chunks(unpack: Callable[[memoryview, int], Any], packed: memoryview) -> bytearray:
-    """Hadoop's framing for codecs that have none: an unpacked size, then sized chunks until it is reached."""
-    pieces = []
-    at = size = expected = 0
+def _chunks(unpack: Callable[[int, int, bytearray, int], int], packed: memoryview) -> bytearray:
+    """Hadoop's framing for codecs that have none: an unpacked size, then sized chunks until it is reached.
+
+    `unpack(start, end, unpacked, size)` writes a chunk between `size` and the spare window, and gives the new size.
+    """
+    unpacked = bytearray(WINDOW)
+    at = size = 0
     while at < len(packed):
-        number = int.from_bytes(packed[at : at + 4])
-        at += 4
-        if size == expected:
-            expected += number
-            check_block_size(expected)
+        number, at = int.from_bytes(packed[at : at + 4]), at + 4
+        if size == len(unpacked) - WINDOW:
+            check_block_size(size + number)
+            if size:
+                unpacked += bytes(number)
+            else:  # a block's only part, so spare the copy
+                unpacked = bytearray(number + WINDOW)
+        elif at + number > len(packed) or (size := unpack(at, at + number, unpacked, size)) < 0:
+            raise OSError("a compressed chunk is damaged")
         else:
-            pieces.append(unpack(packed[at : at + number], expected - size))
-            at, size = at + number, size + len(pieces[-1])
-        if size > expected:
-            break
-    if size != expected or at != len(packed):
+            at += number
+    if size != len(unpacked) - WINDOW or at != len(packed):
         raise OSError("a block does not have its stated size")
-    return bytearray().join(pieces)
+    del unpacked[size:]
+    return unpacked
 
 
 def _lzo(packed: memoryview) -> bytearray:
-    from lzallright import LZOCompressor, LZOError
+    from phrasemill.reading.lzo import PADDING, unpack_lzo
 
-    def unpack(chunk: memoryview, at_most: int) -> bytes:
-        # The library takes no bound on its output, so bound the input: each zero byte may stand for 255 bytes.
-        if len(chunk) > _LARGEST_LZO_CHUNK:
-            raise Unreadable(f"an LZO chunk is past the limit of {_LARGEST_LZO_CHUNK // MB} MB. Is the file corrupt?")
-        if 255 * len(chunk) > MAX_BLOCK_BYTES:
-            check_block_size(255 * (len(chunk) - int(np.count_nonzero(np.frombuffer(chunk, np.uint8)))))
-        return LZOCompressor.decompress(chunk, at_most)
-
-    with corrupt_on(LZOError):
-        return _chunks(unpack, packed)
+    padded = np.frombuffer(b"".join([packed, PADDING]), np.uint8)
+    return _chunks(
+        lambda start, end, out, size: unpack_lzo(padded, start, end, np.frombuffer(out, np.uint8), size), packed
+    )
 
 
 def _snappy(packed: memoryview) -> bytearray:
     from cramjam import DecompressionError, snappy
 
-    def unpack(chunk: memoryview, at_most: int) -> Any:
-        if snappy.decompress_raw_len(chunk) > at_most:
-            raise OSError("a block does not have its stated size")
-        return snappy.decompress_raw(chunk)
+    def unpack(start: int, end: int, unpacked: bytearray, size: int) -> int:
+        return size + snappy.decompress_raw_into(packed[start:end], memoryview(unpacked)[size:-WINDOW])
 
     with corrupt_on(DecompressionError):
         return _chunks(unpack, packed)

@@ -8,12 +8,15 @@ from phrasemill.reading.streams import Unreadable
 from phrasemill.reading.tidying import Form, shown
 
 _NAMES = {
-    "text": r"text|(n|uni|bi|tri|\d)?grams?|phrases?|words?|(word)?pairs?|terms?|tokens?|collocations?|ביטוי|צירוף|מילה",
+    "text": r"text|(n|uni|bi|tri|\d)?grams?|phrases?|words?|(word)?pairs?|terms?|tokens?|collocations?"
+    r"|ביטוי|צירוף|מילה",
     "year": r"years?|yr|decades?|period|date|שנה|עשור",
     "count": r"(match|ngram|total|raw)?counts?|matches|freq(uency)?|occurrences|hits|n|total|שכיחות|מופעים|כמות",
+    "rank": r"rank|id|index|rownumber",
     "pages": r"pages|pagecount",
     "volumes": r"(volume|book|doc|document)(s|count)|ספרים|כרכים",
 }
+_PLACEHOLDER = re.compile(r"(v|x|_?c|col|column|field|var)[ _]?\d+", re.IGNORECASE)
 
 
 def _meaning(name: str) -> str | None:
@@ -22,17 +25,21 @@ def _meaning(name: str) -> str | None:
 
 
 def is_header(cells: list[str], below: list[str]) -> bool:
-    """Whether a line names columns: it has no number, and it names two known ones or stands over as many fields."""
-    if len(cells) < 2 or any(
-        re.fullmatch(r"[-+\d\s.,]+", cell) or re.match(r"-?\d+\b(?!-)", cell) for cell in cells[1:]
-    ):
+    """Whether a line names columns, and so cannot be a row whose numbers are damaged."""
+    if len(cells) < 2 or any(re.fullmatch(r"[-+\d\s.,]+", cell) for cell in cells[1:]):
         return False
     meanings = set(map(_meaning, cells)) - {None}
-    if len(meanings) > 1:
+    if len(meanings) > 1 or all(map(_PLACEHOLDER.fullmatch, cells)):
         return True
-    # Unknown names could be a row whose numbers are all damaged, unless they are plain words over a row of numbers.
-    worded = all(re.match(r"[^\W\d]", cell) for cell in cells[1:])
-    return worded and len(cells) == len(below) and any(cell[:1].isdigit() for cell in below[1:])
+    worded = " " not in cells[0] and all(re.match(r"[^\W\d]", cell) for cell in cells[1:])
+    return bool(meanings) and worded and len(cells) == len(below) and any(cell[:1].isdigit() for cell in below)
+
+
+def refuse_years_as_columns(cells: list[str]) -> None:
+    """The header of such a table would pass for a row, and its first column of counts for years."""
+    years = [int(cell) for cell in cells[1:] if re.fullmatch(r"[12]\d{3}", cell)]
+    if len(years) == len(cells) - 1 > 1 and years == sorted(set(years)) and _meaning(cells[0] or "text") == "text":
+        raise Unreadable("the table has a column for each year. Save it with a row for each text, year and count.")
 
 
 def with_header(form: Form, names: list[str]) -> Form:
@@ -49,15 +56,11 @@ def with_header(form: Form, names: list[str]) -> Form:
         named = {"text", "year", "count"} <= known.keys()
         if positional and in_place and (None not in meanings or not named):
             return replace(form, layout=positional)
-        # An unknown column could be the year, so a table is undated only if all of its other columns are unnamed.
-        if named or ({"text", "count"} <= known.keys() and all(map(_is_no_year, set(names) - {""}))):
+        # An unknown column could be the year, so a table is undated only if all of its other columns are known.
+        if named or ({"text", "count"} <= known.keys() and all(map(_meaning, filter(None, names)))):
             layout = UNDATED if not named else GOOGLE_2012 if "volumes" in known else DECADE_COUNTS
             return replace(form, layout=layout, columns=tuple(known[role] for role in ("text", *layout.numbers)))
     raise Unreadable(
         f"the header '{shown(', '.join(names))}' does not say which column is which. "
         "Name one column 'text', one 'count' and, if there is one, one 'year'."
     )
-
-
-def _is_no_year(name: str) -> bool:
-    return bool(_meaning(name)) or name.lower() in ("rank", "id", "index", "#")

@@ -1,12 +1,12 @@
 """The compiled loops over a SequenceFile's records."""
 
 from phrasemill.compiled import kernel
-from phrasemill.reading.bytewise import byte_at, part, put, word_at
-from phrasemill.reading.fields import NEWLINE, Bytes
+from phrasemill.reading.bytewise import Bytes, byte_at, part, put, word_at
 
 MARK_BYTES = 20
 """A sync mark: four bytes of 0xFF where a record's size would stand, then the file's own sixteen."""
 NEEDS_MORE, RANGE_ENDS, CORRUPT = range(3)
+_NEWLINE = ord("\n")
 
 
 @part
@@ -59,7 +59,7 @@ def values_to_lines(values: Bytes, records: int) -> int:
             size = _big_endian(values, at + 1, start - at - 1)
         if start + size > len(values):
             return -1
-        put(values, written, NEWLINE)
+        put(values, written, _NEWLINE)
         if written + 1 < start:
             for index in range(size):
                 put(values, written + 1 + index, byte_at(values, start + index))

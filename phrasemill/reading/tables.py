@@ -1,26 +1,25 @@
 """Reads a shard of a count table into rows: one for each run of an n-gram, with its counts by period."""
 
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from phrasemill.languages import Language
 from phrasemill.reading.bytewise import WINDOW
 from phrasemill.reading.containers import Member, members, opened
 from phrasemill.reading.decoding import decoded
 from phrasemill.reading.forms import form_of
-from phrasemill.reading.limits import MAX_LINE_BYTES, MB
-from phrasemill.reading.scan import Scanned, Scanner
+from phrasemill.reading.limits import LONG_LINE, MAX_LINE_BYTES, MB
+from phrasemill.reading.rearranging import rearranged
+from phrasemill.reading.scanner import Scanned, Scanner, whole_lines
 from phrasemill.reading.shards import Shard
 from phrasemill.reading.streams import Unreadable, joined
 from phrasemill.reading.tidying import Form, Malformed, shown
 from phrasemill.series import Series
 
 MALFORMED_ROWS_KEPT = 10_000
-_LONG_LINE = (
-    f"a line is longer than the limit of {MAX_LINE_BYTES // MB} MB. Is this a count table, with one row a line?"
-)
 
 
 @dataclass(frozen=True)
@@ -83,29 +82,8 @@ def _text_of(shard: Shard, member: Member, form: Form) -> BinaryIO:
     if not form.saved:
         return member.read()
     pieces = decoded(member.read(), form.encoding, "surrogateescape")
-    return joined(piece.encode(errors="surrogateescape") for piece in pieces)
-
-
-def _whole_lines(stream: BinaryIO, buffer_bytes: int) -> Iterator[tuple[bytearray, int]]:
-    """One buffer again and again, with the size of the whole lines that it now starts with."""
-    buffer = bytearray(buffer_bytes + WINDOW)
-    filled = 0
-    while True:
-        if filled == len(buffer) - WINDOW:
-            buffer = buffer + bytes(filled)
-        size = cast(io.BufferedIOBase, stream).readinto(memoryview(buffer)[filled:-WINDOW])
-        if not size:
-            break
-        filled += size
-        if whole := buffer.rfind(b"\n", 0, filled) + 1:
-            yield buffer, whole
-            buffer[: filled - whole] = buffer[whole:filled]
-            filled -= whole
-        if filled > MAX_LINE_BYTES:
-            raise Unreadable(_LONG_LINE)
-    if filled:
-        buffer[filled] = ord("\n")
-        yield buffer, filled + 1
+    # Text pasted from a page or a word processor has no-break spaces where spaces are meant.
+    return joined(piece.replace("\u00a0", " ").encode(errors="surrogateescape") for piece in pieces)
 
 
 class _Reader:
@@ -120,24 +98,33 @@ class _Reader:
         tally = self._tally
         for _ in range(self._form.preamble):
             tally.lines += bool(stream.readline(MAX_LINE_BYTES))
-        for buffer, size in _whole_lines(stream, self._options.buffer_bytes):
-            if self._form.columns:
-                lines = buffer.count(b"\n", 0, size)
-                untidy = enumerate(line[:-1] for _, line in zip(range(lines), io.BytesIO(buffer), strict=False))
-                tidied = self._tidied(untidy)
-            else:
-                scanned = self._scan(buffer, size, self._form.separator)
-                lines = scanned.lines
+        for buffer, size in whole_lines(stream, self._options.buffer_bytes):
+            scanned, lines, untidy = self._first_pass(buffer, size)
+            if scanned:
                 yield scanned.series
-                tidied = self._tidied((int(index), bytes(buffer[start:end])) for index, start, end in scanned.set_aside)
+            tidied = self._tidied(untidy)
             tally.lines += lines
             if tally.gave_up:
                 return
             if tidied:
                 scanned = self._scan(tidied + bytes(WINDOW), len(tidied), "\t")
                 if len(scanned.set_aside):  # only by the quotes that tidying adds
-                    raise Unreadable(_LONG_LINE)
+                    raise Unreadable(LONG_LINE)
                 yield scanned.series
+
+    def _first_pass(self, buffer: bytearray, size: int) -> tuple[Scanned | None, int, Iterator[tuple[int, bytes]]]:
+        """What the scan takes at once, the number of lines, and the other lines with their indexes."""
+        if not self._form.columns:
+            scanned = self._scan(buffer, size, self._form.separator)
+            return scanned, scanned.lines, ((int(i), bytes(buffer[start:end])) for i, start, end in scanned.set_aside)
+        count = buffer.count(b"\n", 0, size)
+        lines = enumerate(line[:-1] for line in io.BytesIO(buffer[:size]))
+        clean = rearranged(self._form, memoryview(buffer)[:size], count)
+        if clean is None:
+            return None, count, lines
+        scanned = self._scan(clean + bytes(WINDOW), len(clean), "\t")
+        set_aside = set(scanned.set_aside[:, 0].tolist())
+        return scanned, count, (line for line in (lines if set_aside else ()) if line[0] in set_aside)
 
     def _scan(self, buffer: bytearray, size: int, separator: str) -> Scanned:
         scanned = self._scanner.scan(buffer, size, separator)
@@ -149,7 +136,7 @@ class _Reader:
         tidied = bytearray()
         for index, raw in lines:
             if len(raw) > MAX_LINE_BYTES:
-                raise Unreadable(_LONG_LINE)
+                raise Unreadable(LONG_LINE)
             line = raw.decode(errors="surrogateescape")
             try:
                 if row := self._form.tidy(line):
@@ -162,6 +149,10 @@ class _Reader:
 
     def _refuse(self, number: int, cause: str, line: str) -> None:
         tally = self._tally
+        if number == self._lines_above + 1 and not re.search(r"[\t,;]\W*\d", line):
+            cause += (
+                ". If this is a header, name its columns text, year and count; if a title, leave a blank line after it"
+            )
         if self._name:
             cause += f" (line {number - self._lines_above} of {shown(self._name)})"
         tally.rows += 1

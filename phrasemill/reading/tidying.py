@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 
 from phrasemill.periods import LAST_YEAR
 from phrasemill.reading.decoding import ENCODING_HINT
@@ -15,6 +16,7 @@ _WHOLE = re.compile(
     r"(?P<decimals>(?!(?P=mark))[.,](?:00?|0{4,}))?",
     re.ASCII,
 )
+_EXPONENT = re.compile(r"(?P<whole>\d)(?:\.(?P<decimals>\d+))?(?P<e>[eE])\+(?P<power>\d\d)", re.ASCII)
 _SHOWN_CHARACTERS = 80
 
 
@@ -35,7 +37,7 @@ class Form:
     """How many lines stand above the first row."""
     header: tuple[str, ...] = ()
     columns: tuple[int, ...] = ()
-    """Where the text and the layout's numbers stand, if the header has them in another order or among others."""
+    """Where the text and the layout's numbers stand, if they are quoted, in another order or among other columns."""
 
     def tidy(self, line: str) -> str | None:
         """The row with tabs and bare digits, or None for a line that holds no row."""
@@ -66,7 +68,7 @@ class Form:
         raise Malformed(f"expected {len(names) + 1} fields (text, {', '.join(names)}), found {len(fields) + 1}")
 
     def _number(self, name: str, field: str) -> str:
-        match = _WHOLE.fullmatch(field.removesuffix("s") if name == "year" else field)
+        match = _WHOLE.fullmatch(_without_exponent(field.removesuffix("s") if name == "year" else field))
         if not match:
             fault = "is negative" if re.match(r"[-−]\d", field) else "is no whole number"
             raise Malformed(f"the {name} '{shown(field)}' {fault}" if field else f"the {name} is missing")
@@ -82,6 +84,16 @@ class Form:
         if len(digits) > len(str(largest)) or int(digits) > largest:
             raise Malformed(f"the {name} '{shown(field)}' is outside 0–{largest}")
         return digits
+
+
+def _without_exponent(field: str) -> str:
+    if not (match := _EXPONENT.fullmatch(field)):
+        return field
+    # R writes an exact 100000 as 1e+05. A spreadsheet writes 1.23E+11 for whatever it has rounded.
+    if match["e"] == "E" and len(match["decimals"] or "") < int(match["power"]):
+        raise Malformed(f"the number '{field}' has lost digits to rounding. Save it with all of them")
+    value = Decimal(field)
+    return str(int(value)) if value == int(value) else field
 
 
 def cells_of(line: str, separator: str) -> list[str]:

@@ -1,0 +1,118 @@
+import random
+import re
+from collections import Counter
+
+import pytest
+
+from phrasemill.periods import WHOLE_CORPUS, period_of
+from phrasemill.reading.bytewise import WINDOW
+from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2020
+from phrasemill.reading.scanner import Scanner
+
+LAYOUTS = [*BY_FIELDS.values(), GOOGLE_2020]
+PIECES = ["a", "b", "the", " ", " ", '"', '""', "בית", "é", "™", "😀", ",", "7", "x" * 31, "ש" * 16]
+DAMAGE = [b"\t", b"\r", b"\n", b",", b"-", b"", b"\xff", b"\xd7", b"\x90", b"\0", b"9" * 19, b" ", b"/", b":"]
+
+
+def obvious_text(text, layout, quoted):
+    trimmed = text.strip(" ")
+    if match := re.fullmatch(r'"((?:[^"]|"")*)"', trimmed):
+        inner = match[1].replace('""', '"')
+        if layout.quoted:
+            return inner
+        if (quoted and not re.fullmatch(" +", inner)) or re.search(r'[^\0-@]"[^\0-@]', inner):
+            return inner.strip(" ")
+    return text if layout.quoted and " " not in trimmed else trimmed
+
+
+def obvious_row(line, layout):
+    """The text and its groups of named numbers, or None."""
+    try:
+        text, *fields = line.decode().removesuffix("\r").split("\t")
+    except UnicodeDecodeError:
+        return None
+    groups = []
+    for group in [field.split(",") for field in fields] if layout.repeats else [fields]:
+        if len(group) != len(layout.numbers) or not all(re.fullmatch("[0-9]+", number) for number in group):
+            return None
+        numbers = dict(zip(layout.numbers, map(int, group), strict=True))
+        if numbers.get("year", 0) > 2999 or max(numbers["count"], numbers.get("volumes", 0)) >= 2**63:
+            return None
+        groups.append(numbers)
+    return (text, groups) if groups else None
+
+
+def random_text(rng, layout):
+    lines = []
+    for _ in range(60):
+        text = "".join(rng.choices(PIECES, k=rng.randrange(5)))
+        text = f'"{text}"' if rng.random() < 0.2 else text
+        for _ in range(rng.randint(1, 5)):
+            groups = [
+                [str(rng.randint(1985, 2003) if name == "year" else rng.randrange(10 ** rng.choice([1, 1, 4, 5, 15])))
+                 for name in layout.numbers]
+                for _ in range(rng.randint(1, 9) if layout.repeats else 1)
+            ]  # fmt: skip
+            line = "\t".join([text, *map(("," if layout.repeats else "\t").join, groups)]).encode()
+            if rng.random() < 0.2:
+                at = rng.randint(0, len(line))
+                line = line[:at] + rng.choice(DAMAGE) + line[at + rng.randrange(2) :]
+            lines.append(line + rng.choice([b"\n", b"\n", b"\r\n"]))
+    return b"".join(lines)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS, ids=lambda layout: layout.name)
+def test_scan_agrees_with_an_obvious_reader(layout):
+    for seed in range(40):
+        rng = random.Random(seed)
+        text, width, quoted = random_text(rng, layout), rng.choice([0, 1, 10]), rng.random() < 0.5
+        expected, set_aside, zero_counts = Counter(), [], 0
+        for index, line in enumerate(text.split(b"\n")[:-1]):
+            if (row := obvious_row(line, layout)) is None:
+                set_aside.append((index, line))
+                continue
+            counted = [numbers for numbers in row[1] if numbers["count"]]
+            zero_counts += not counted
+            for position, numbers in enumerate(counted):
+                key = obvious_text(row[0], layout, quoted)
+                period = period_of(numbers["year"], width) if layout.dated else WHOLE_CORPUS
+                expected[key, period, "counts"] += numbers["count"]
+                expected[key, period, "volumes"] += numbers.get("volumes", 0)
+                expected[key, period, "rows"] += position == 0
+
+        # The spare bytes look like more rows, as they do in a reused buffer.
+        scanned = Scanner(layout, width, quoted).scan(bytearray(text + text[:WINDOW]), len(text), "\t")
+        series, found = scanned.series, Counter()
+        for index, key in enumerate(series.keys.to_pylist()):
+            for cell in range(series.offsets[index], series.offsets[index + 1]):
+                for name, values in series.values.items():
+                    found[key, int(series.periods[cell]), name] += int(values[cell])
+        assert found == expected, seed
+        assert [(index, text[start:end]) for index, start, end in scanned.set_aside] == set_aside, seed
+        assert (scanned.lines, scanned.zero_counts) == (text.count(b"\n"), zero_counts), seed
+
+
+def test_a_run_is_one_row_with_a_cell_for_each_period():
+    text = b"a b\t1990\t1\na b\t1999\t2\na b\t2000\t4\na bc\t2000\t8\n"
+    series = Scanner(DECADE_COUNTS, 10, False).scan(bytearray(text + bytes(WINDOW)), len(text), "\t").series
+    assert series.keys.to_pylist() == ["a b", "a bc"]
+    assert series.offsets.tolist() == [0, 2, 3]
+    assert series.periods.tolist() == [1990, 2000, 2000]
+    assert series.values["counts"].tolist() == [3, 4, 8]
+    assert series.values["rows"].tolist() == [2, 1, 1]
+
+
+def test_utf8_is_judged_as_python_judges_it():
+    seconds = (0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0)
+    tails = (b"", b"\x80", b"a", b"\xbf\xbf", b"\x80a", b"\x80\x80\x80")
+    texts = [
+        start + bytes([lead, second]) + tail
+        for start in (b"", b"x" * 29)
+        for lead in range(0x7F, 0x100)
+        for second in seconds
+        for tail in tails
+    ]
+    text = b"".join(text + b"\t1990\t1\n" for text in texts)
+    series = Scanner(DECADE_COUNTS, 10, False).scan(bytearray(text + bytes(WINDOW)), len(text), "\t").series
+    valid = [text.decode() for text in texts if text.decode(errors="ignore").encode() == text]
+    assert series.keys.to_pylist() == valid
