@@ -1,0 +1,10 @@
+"""What a user asks for. Run one as `luigi --module workflows RankPhrases --lang heb`."""
+
+from workflows import command
+from workflows.config import load_config
+from workflows.rank import RankAllLists, RankPhrases
+
+__all__ = ["RankAllLists", "RankPhrases"]
+
+load_config()
+command.install()

@@ -1,0 +1,77 @@
+"""A checkpoint's name and place. The name is a fingerprint of all that went into it, so stale data is never read."""
+
+import hashlib
+import json
+import posixpath
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from phrasemill.checkpoints.manifest import FORMAT, File, Manifest, decode
+from phrasemill.errors import StorageError
+from phrasemill.storage import Store, store_for
+
+MANIFEST = "manifest.json"
+
+
+def fingerprint(*content: Any) -> str:
+    text = json.dumps([FORMAT, *content], sort_keys=True, default=str)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class WorkDir:
+    address: str
+
+    @property
+    def store(self) -> Store:
+        return store_for(self.address)
+
+    def __truediv__(self, path: str) -> str:
+        return f"{self.address}/{path}"
+
+    def sizes(self, folder: str) -> dict[str, int]:
+        """The size of each file below a folder, by its path in the work dir."""
+        return {entry.address.removeprefix(self / ""): entry.size for entry in self.store.walk(self / folder)}
+
+    def holds(self, files: Iterable[File]) -> bool:
+        """Whether all these files are here and whole, at the cost of one listing a folder."""
+        files = list(files)
+        sizes: dict[str, int] = {}
+        for folder in {posixpath.dirname(file.path) for file in files}:
+            sizes |= self.sizes(folder)
+        return all(sizes.get(file.path) == file.size for file in files)
+
+    def manifest(self, folder: str) -> Manifest | None:
+        fields = decode(self.store.read(self / f"{folder}/{MANIFEST}"))
+        return Manifest.from_json(fields) if fields else None
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    work_dir: WorkDir
+    step: str
+    version: int
+    parameters: dict[str, Any]
+    inputs: Mapping[str, "Checkpoint"]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        inputs = {name: checkpoint.fingerprint for name, checkpoint in self.inputs.items()}
+        return fingerprint(self.step, self.version, self.parameters, inputs)
+
+    @property
+    def folder(self) -> str:
+        return f"{self.step}/{self.fingerprint}"
+
+    def whole_manifest(self) -> Manifest | None:
+        """The manifest, if it and every file that it lists are whole."""
+        manifest = self.work_dir.manifest(self.folder)
+        return manifest if manifest and self.work_dir.holds(manifest.files) else None
+
+    def manifest(self) -> Manifest:
+        manifest = self.work_dir.manifest(self.folder)
+        if manifest is None:
+            raise StorageError(f"{self.work_dir / self.folder} was removed during the run; run the command again")
+        return manifest

@@ -1,0 +1,115 @@
+"""The shuffle. Parts are indexed by bucket, so a partition is a range of buckets, chosen when they are read."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+import pyarrow as pa
+
+from phrasemill.budget import Budget
+from phrasemill.checkpoints.output import Output
+from phrasemill.checkpoints.parts import BUCKETS, Dataset
+
+MOST_REREADING = 2
+"""A range is not halved if its halves would read this many times their own rows, in row groups that they share."""
+
+
+@dataclass(frozen=True)
+class Partition:
+    inputs: Mapping[str, Dataset]
+    buckets: range
+    out: Output
+
+    def whole(self, name: str) -> pa.Table:
+        self.out.pulse(0)
+        return self.inputs[name].read(self.buckets)
+
+    def batches(self, name: str) -> Iterator[pa.Table]:
+        for batch in self.inputs[name].batches(self.buckets, self.out.budget.batch_bytes):
+            self.out.pulse(0)
+            yield batch
+
+
+class Step(ABC):
+    """Maps the rows of one partition to new rows. Steps are small and picklable, so any engine can run them."""
+
+    held: ClassVar[tuple[str, ...]] = ()
+    """The inputs that are read whole, and so must fit in memory. The others stream past them."""
+
+    @abstractmethod
+    def run(self, partition: Partition, out: Output) -> None: ...
+
+
+@dataclass(frozen=True)
+class PartitionWork:
+    step: Step
+    inputs: Mapping[str, Dataset]
+    buckets: range
+    weight: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.buckets.start:04x}-{self.buckets.stop - 1:04x}"
+
+    def __call__(self, out: Output) -> None:
+        held = Weights(self.inputs[name] for name in self.step.held).of(self.buckets)
+        if held > out.budget.partition_bytes and len(self.buckets) > 1:
+            self._run_in_pieces(out)
+        else:
+            self.step.run(Partition(self.inputs, self.buckets, out), out)
+
+    def _run_in_pieces(self, out: Output) -> None:
+        """Write the partition again with finer row groups, so that each piece of it can be read alone."""
+        spilled = {}
+        for name in self.inputs:
+            scratch = out.scratch()
+            for batch in Partition(self.inputs, self.buckets, out).batches(name):
+                scratch.add(batch)
+            spilled[name] = scratch.finish().parts
+        inputs = {name: replace(d, parts=spilled[name] or d.parts[:1]) for name, d in self.inputs.items()}
+        for half in _halves(self.buckets):
+            for work in plan(self.step, inputs, replace(out.budget, threads=1), half):
+                work(out)
+        out.work_dir.store.delete(out.work_dir / part.path for parts in spilled.values() for part in parts)
+
+
+class Weights:
+    """How many bytes in memory a range of buckets holds, estimated from the parts' indexes."""
+
+    def __init__(self, datasets: Iterable[Dataset]) -> None:
+        groups = [group for dataset in datasets for part in dataset.parts for group in part.row_groups]
+        self._low, self._high, _, self._bytes = np.array(groups, np.int64).reshape(-1, 4).T
+
+    def of(self, buckets: range) -> int:
+        return int(np.ceil(np.sum(self._bytes * (self._shared(buckets) / (self._high - self._low)))))
+
+    def read_for(self, buckets: range) -> int:
+        return int(self._bytes[self._shared(buckets) > 0].sum())
+
+    def _shared(self, buckets: range) -> np.ndarray:
+        shared: np.ndarray = np.minimum(self._high, buckets.stop) - np.maximum(self._low, buckets.start)
+        return np.maximum(shared, 0, out=shared)
+
+
+def plan(step: Step, inputs: Mapping[str, Dataset], budget: Budget, buckets: range = BUCKETS) -> list[PartitionWork]:
+    """Partitions in bucket order: small enough for memory, and enough of them for every thread."""
+    weights = Weights(inputs.values())
+    share = max(weights.of(buckets) // (3 * budget.threads), 2 * budget.row_group_bytes)
+    target = min(budget.batch_bytes if step.held else 4 * budget.partition_bytes, share)
+
+    def divide(buckets: range) -> Iterator[PartitionWork]:
+        weight = weights.of(buckets)
+        divisible = weight > target and len(buckets) > 1
+        if divisible and sum(map(weights.read_for, _halves(buckets))) < MOST_REREADING * weight:
+            for half in _halves(buckets):
+                yield from divide(half)
+        elif weights.read_for(buckets):
+            yield PartitionWork(step, {name: d.within(buckets) for name, d in inputs.items()}, buckets, weight)
+
+    return list(divide(buckets))
+
+
+def _halves(buckets: range) -> tuple[range, range]:
+    return buckets[: len(buckets) // 2], buckets[len(buckets) // 2 :]

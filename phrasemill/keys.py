@@ -1,0 +1,88 @@
+"""Phrases and words as keys: their buckets, and telling equal ones apart from others.
+
+Arrow's `dictionary_encode` and `index_in` do the second job, but at a third of the speed and with no stable hash.
+"""
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from phrasemill.arrays import Array, bytes_of, offsets_of
+from phrasemill.compiled import inlined, kernel
+
+MISSING = -1
+
+
+class Keys:
+    """A column of strings, hashed once."""
+
+    def __init__(self, column: pa.StringArray) -> None:
+        self._offsets, self._bytes = offsets_of(column), bytes_of(column)
+        self._hashes = np.empty(len(column), np.uint64)
+        _hash(self._offsets, self._bytes, self._hashes)
+        self._slots: NDArray[np.int32] | None = None
+
+    def buckets(self) -> NDArray[np.uint16]:
+        """Stored in checkpoints, so a change to the hash is a change of their format."""
+        return (self._hashes >> np.uint64(48)).astype(np.uint16)
+
+    def first_rows(self) -> NDArray[np.int32]:
+        """For each row, the first row that holds the same key."""
+        self._slots = np.full(2 << len(self._hashes).bit_length(), MISSING, np.int32)
+        return self._probe(self, insert=True)
+
+    def find(self, wanted: "Keys") -> NDArray[np.int32]:
+        """For each wanted key, the first row here that holds it, or MISSING."""
+        if self._slots is None:
+            self.first_rows()
+        return self._probe(wanted, insert=False)
+
+    def _probe(self, wanted: "Keys", insert: bool) -> NDArray[np.int32]:
+        assert self._slots is not None
+        rows = np.empty(len(wanted._hashes), np.int32)
+        own, other = (self._offsets, self._bytes, self._hashes), (wanted._offsets, wanted._bytes, wanted._hashes)
+        _probe(self._slots, own, other, insert, rows)
+        return rows
+
+
+@kernel
+def _hash(offsets: Array, text: Array, hashes: Array) -> None:
+    """FNV-1a, then a final mix that spreads it over the high bits."""
+    for row in range(len(hashes)):
+        state = np.uint64(0xCBF29CE484222325)
+        for at in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            state = (state ^ np.uint64(text[at])) * np.uint64(0x100000001B3)
+        state = (state ^ (state >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
+        hashes[row] = state ^ (state >> np.uint64(29))
+
+
+@inlined
+def _same_text(text: Array, start: int, end: int, other: Array, other_start: int, other_end: int) -> bool:
+    if end - start != other_end - other_start:
+        return False
+    difference = 0
+    for step in range(end - start):
+        difference |= text[np.uint64(start + step)] ^ other[np.uint64(other_start + step)]
+    return difference == 0
+
+
+@kernel
+def _probe(slots: Array, own: tuple[Array, ...], wanted: tuple[Array, ...], insert: bool, rows: Array) -> None:
+    """Linear probing in a table that is at most half full."""
+    offsets, text, hashes = own
+    wanted_offsets, wanted_text, wanted_hashes = wanted
+    mask = len(slots) - 1
+    for row in range(len(rows)):
+        slot = np.int64(wanted_hashes[row]) & mask
+        found = slots[slot]
+        while found != MISSING and not (
+            hashes[found] == wanted_hashes[row]
+            and _same_text(
+                text, offsets[found], offsets[found + 1], wanted_text, wanted_offsets[row], wanted_offsets[row + 1]
+            )
+        ):
+            slot = (slot + 1) & mask
+            found = slots[slot]
+        if found == MISSING and insert:
+            found = slots[slot] = row
+        rows[row] = found

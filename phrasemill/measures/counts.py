@@ -1,0 +1,28 @@
+"""What a measure is given."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Doubles = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Flat arrays, with one element for each phrase in each period, or in one side of a contrast.
+
+    They are doubles, because products of real counts overflow 64-bit integers.
+    """
+
+    phrase: Doubles
+    volumes: Doubles
+    """0 where the corpus gives none."""
+    words: dict[str, list[Doubles]]
+    """For each of the measure's word fields, one array for each word of the phrase."""
+    total: Doubles
+    """The count of all phrases."""
+    types: Doubles
+    """How many distinct phrases there are."""
+    word_total: Doubles
+    word_types: Doubles

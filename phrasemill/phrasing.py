@@ -1,0 +1,19 @@
+"""Numbers as messages give them."""
+
+from collections import Counter
+
+
+def amount(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def reasons(dropped: Counter[str]) -> str:
+    return ", ".join(f"{reason}: {count:,}" for reason, count in dropped.most_common() if count)
+
+
+def size(count: float) -> str:
+    for unit in ("B", "KB", "MB", "GB"):
+        if count < 1000:
+            return f"{count:.{0 if unit == 'B' or count >= 10 else 1}f} {unit}"
+        count /= 1000
+    return f"{count:.1f} TB"

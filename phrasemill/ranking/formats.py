@@ -1,0 +1,106 @@
+"""Result files. Each partition is rendered on its own, and the pieces are then put end to end."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from phrasemill import arrays
+from phrasemill.arrays import string
+
+
+def print_numbers(column: pa.Array) -> pa.StringArray:
+    """The shortest text that reads back as the same number. A whole double keeps its `.0`."""
+    text = pc.cast(column, pa.string())
+    if pa.types.is_floating(column.type):
+        values = arrays.to_numpy(column)
+        if np.any(whole := values == np.rint(values)):
+            mask = arrays.to_arrow(whole)
+            text = pc.replace_with_mask(text, mask, pc.replace_substring_regex(text.filter(mask), r"^-?\d+$", r"\0.0"))
+    return text
+
+
+def _tsv(rows: pa.Table) -> pa.Buffer:
+    fields = _fields(rows, lambda text: text, "")
+    return _lines([fields[0], *(piece for field in fields[1:] for piece in ("\t", field)), "\n"])
+
+
+def _csv(rows: pa.Table) -> pa.Buffer:
+    def quoted(text: pa.Array) -> pa.Array:
+        # A spreadsheet takes a cell that starts with one of these as a formula, quoted or not.
+        text = pc.replace_substring_regex(pc.replace_substring(text, '"', '""'), r"^[=+\-@\t\r]", r"'\0")
+        return _joined(['"', text, '"'])
+
+    fields = _fields(rows, quoted, "")
+    return _lines([fields[0], *(piece for field in fields[1:] for piece in (",", field)), "\r\n"])
+
+
+def _jsonl(rows: pa.Table) -> pa.Buffer:
+    def quoted(text: pa.Array) -> pa.Array:
+        special = pc.match_substring_regex(text, r'["\\\x00-\x1f]')
+        escaped = (json.dumps(value, ensure_ascii=False)[1:-1] for value in text.filter(special).to_pylist())
+        return _joined(['"', pc.replace_with_mask(text, special, arrays.strings(escaped)), '"'])
+
+    labels = [f'{"," if position else "{"}"{name}":' for position, name in enumerate(rows.column_names)]
+    pairs = zip(labels, _fields(rows, quoted, "null"), strict=True)
+    return _lines([*(piece for pair in pairs for piece in pair), "}\n"])
+
+
+def _arrow(rows: pa.Table) -> pa.Buffer:
+    return rows.combine_chunks().to_batches()[0].serialize()
+
+
+def _fields(rows: pa.Table, quoted: Callable[[pa.Array], pa.Array], null: str) -> list[pa.Array]:
+    def printed(column: pa.Array) -> pa.Array:
+        text = quoted(column) if pa.types.is_string(column.type) else print_numbers(column)
+        return pc.coalesce(text, string(null)) if text.null_count else text
+
+    return [printed(arrays.whole(column)) for column in rows.columns]
+
+
+def _joined(pieces: list[Any]) -> pa.Array:
+    return pc.binary_join_element_wise(*(string(p) if isinstance(p, str) else p for p in pieces), string(""))
+
+
+def _lines(pieces: list[Any]) -> pa.Buffer:
+    return pa.py_buffer(arrays.bytes_of(_joined(pieces)))
+
+
+def _join_text(file: BinaryIO, schema: pa.Schema, pieces: Iterable[BinaryIO]) -> None:
+    for piece in pieces:
+        shutil.copyfileobj(piece, file, 2**20)
+
+
+def _join_csv(file: BinaryIO, schema: pa.Schema, pieces: Iterable[BinaryIO]) -> None:
+    # Without the byte-order mark, Excel reads Hebrew in the system's code page.
+    file.write(f"{','.join(schema.names)}\r\n".encode("utf-8-sig"))
+    _join_text(file, schema, pieces)
+
+
+def _join_parquet(file: BinaryIO, schema: pa.Schema, pieces: Iterable[BinaryIO]) -> None:
+    with pq.ParquetWriter(file, schema, use_dictionary=False) as writer:
+        for piece in pieces:
+            for message in pa.ipc.MessageReader.open_stream(piece):
+                writer.write_batch(pa.ipc.read_record_batch(message, schema))
+
+
+@dataclass(frozen=True)
+class Format:
+    render: Callable[[pa.Table], pa.Buffer]
+    join: Callable[[BinaryIO, pa.Schema, Iterable[BinaryIO]], None]
+    with_counts: bool = True
+
+
+TSV = Format(_tsv, _join_text, with_counts=False)
+FORMATS = {
+    ".tsv": TSV,
+    ".csv": Format(_csv, _join_csv),
+    ".jsonl": Format(_jsonl, _join_text),
+    ".parquet": Format(_arrow, _join_parquet),
+}

@@ -1,0 +1,40 @@
+"""Listed rows under the names, and in the order, that users see."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from phrasemill import arrays
+from phrasemill.periods import WHOLE_CORPUS, period_name
+from phrasemill.ranking.listing import Listing
+
+
+@dataclass(frozen=True)
+class Presentation:
+    listing: Listing
+    dated: bool
+
+    def plain(self, rows: pa.Table) -> pa.Table:
+        """The columns of a TSV row."""
+        score, *other_scores = self.listing.measure.columns
+        columns = {"phrase": rows["phrase"], score: rows["score"]} | {name: rows[name] for name in other_scores}
+        return pa.table(columns if self.listing.contrast else {"decade": self._decades(rows), **columns})
+
+    def rich(self, rows: pa.Table, ranks: arrays.Array) -> pa.Table:
+        """Those, then the rank and the counts. Volumes are null where the corpus gives none."""
+        shown = self.plain(rows).append_column("rank", arrays.to_arrow(ranks))
+        for name in rows.column_names:
+            if name.endswith(("count", "volumes")):
+                column = arrays.whole(rows[name])
+                if name.endswith("volumes"):
+                    known = arrays.to_arrow(arrays.to_numpy(rows["volumes"]) > 0)
+                    column = pc.if_else(known, column, pa.nulls(len(rows), column.type))
+                shown = shown.append_column(name, column)
+        return shown
+
+    def _decades(self, rows: pa.Table) -> pa.Array:
+        if self.dated:
+            return pc.cast(arrays.whole(rows["period"]), pa.int32())
+        return arrays.take(arrays.strings([period_name(WHOLE_CORPUS)]), np.zeros(len(rows), np.int32))

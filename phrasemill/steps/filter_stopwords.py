@@ -1,0 +1,48 @@
+"""FilterStopwords: remove the phrases that begin or end with a stop word, and bring each phrase's shards together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from phrasemill import arrays
+from phrasemill.checkpoints.build import Build
+from phrasemill.checkpoints.output import Output
+from phrasemill.checkpoints.partitions import Partition, Step
+from phrasemill.errors import InputError
+from phrasemill.languages import Language
+from phrasemill.series import Series
+from phrasemill.tokens import fold_tokens, split_words
+from phrasemill.totals import count_by_period
+
+
+@dataclass(frozen=True)
+class FilterStopwords(Step):
+    stop_words: frozenset[str]
+    words: int
+    fold_as: Language | None
+    """Set where the tokens are raw, and must be folded to be compared with the list."""
+
+    held = ("phrases",)
+
+    def run(self, partition: Partition, out: Output) -> None:
+        phrases = Series.from_table(partition.whole("phrases"), "phrase")
+        stopped = np.zeros(len(phrases), bool)
+        if self.stop_words:
+            tokens = split_words(phrases.keys)
+            tokens = fold_tokens(tokens, self.fold_as) if self.fold_as else tokens
+            is_stop_word = arrays.to_numpy(pc.is_in(tokens, arrays.strings(self.stop_words)))
+            stopped = is_stop_word[:: self.words] | is_stop_word[self.words - 1 :: self.words]
+        occurrences = np.add.reduceat(phrases.values["counts"], phrases.offsets[:-1]).astype(np.float64)
+        out.tally["occurrences"].update(read=int(occurrences.sum()), stopped=int(occurrences[stopped].sum()))
+        phrases = phrases.sum_by_key(~stopped)
+        out.tally["cells"].update(count_by_period(phrases.periods))
+        out.add(phrases.to_table("phrase"))
+
+
+def build(build: Build, step: FilterStopwords) -> None:
+    outcome = build.apply(step, {"phrases": build.input("phrases")})
+    if not outcome.rows:
+        kind = {1: "word: each is", 2: "pair: each holds"}.get(step.words, "phrase: each begins or ends with")
+        raise InputError(f"no usable {kind} a stop word. Use --include-stopwords 1, or another --stopwords list")
+    build.commit(outcome)

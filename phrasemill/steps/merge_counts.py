@@ -1,0 +1,72 @@
+"""MergeCounts: put each phrase's own counts and those delivered for its words in one row."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from phrasemill import arrays
+from phrasemill.arrays import Array
+from phrasemill.checkpoints.build import Build
+from phrasemill.checkpoints.output import Output
+from phrasemill.checkpoints.partitions import Partition, Step
+from phrasemill.errors import StorageError
+from phrasemill.keys import MISSING, Keys
+from phrasemill.periods import Contrast
+from phrasemill.series import Series, take_cells
+from phrasemill.steps.columns import side_column, word_column
+from phrasemill.steps.views import candidates, in_view
+from phrasemill.totals import count_by_period, sum_by_period
+
+
+@dataclass(frozen=True)
+class MergeCounts(Step):
+    words: int
+    fields: tuple[str, ...]
+    contrast: Contrast | None
+
+    held = ("phrases", "deliveries")
+
+    def run(self, partition: Partition, out: Output) -> None:
+        phrases = in_view(Series.from_table(partition.whole("phrases"), "phrase"), self.contrast)
+        out.tally["total"].update(sum_by_period(phrases.periods, phrases.values["counts"]))
+        out.tally["types"].update(count_by_period(phrases.periods))
+        phrases = candidates(phrases, self.contrast)
+        keys = Keys(phrases.keys)
+        delivered = self._delivered(partition, phrases, keys)
+        if self.contrast:
+            columns = self._by_side(phrases, delivered, self.contrast)
+        else:
+            by_word = {word_column(*name): arrays.lists(phrases.offsets, cells) for name, cells in delivered.items()}
+            columns = phrases.list_columns() | by_word
+        out.add(arrays.table({"phrase": phrases.keys, **columns, "bucket": keys.buckets()}))
+
+    def _delivered(self, partition: Partition, phrases: Series, keys: Keys) -> dict[tuple[str, int], Array]:
+        """For each field and slot, the words' values, lined up with the cells of the phrases."""
+        deliveries = partition.whole("deliveries")
+        rows = keys.find(Keys(arrays.whole(deliveries["phrase"])))
+        answers = np.full((self.words, len(phrases)), MISSING, np.int64)
+        answers[arrays.to_numpy(deliveries["slot"]) - 1, rows] = np.arange(len(rows))
+        delivered = {}
+        for field in self.fields:
+            column = arrays.whole(deliveries[field])
+            offsets, values = arrays.offsets_of(column), arrays.to_numpy(column)
+            if MISSING in answers or np.any(np.diff(offsets)[answers] != phrases.lengths):
+                raise StorageError("the SortDeliveries checkpoint does not match its phrases; delete it and run again")
+            for slot in range(self.words):
+                delivered[field, slot] = take_cells(values, offsets, answers[slot], len(phrases.periods))
+        return delivered
+
+    def _by_side(self, phrases: Series, delivered: dict[tuple[str, int], Array], contrast: Contrast) -> dict[str, Any]:
+        own = {(field, range(self.words)): cells for field, cells in phrases.values.items()}
+        of_words = {(field, range(slot, slot + 1)): cells for (field, slot), cells in delivered.items()}
+        return {
+            side_column(side, field, slots): cells[phrases.periods == years.first]
+            for (field, slots), cells in (own | of_words).items()
+            for side, years in contrast.sides().items()
+        }
+
+
+def build(build: Build, step: MergeCounts) -> None:
+    deliveries = build.input("deliveries").select("phrase", "slot", *step.fields)
+    build.commit(build.apply(step, {"phrases": build.input("phrases"), "deliveries": deliveries}))

@@ -1,0 +1,47 @@
+"""Which periods a measure sees: each on its own, or summed into the two sides of a contrast."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from phrasemill import arrays
+from phrasemill.errors import InputError
+from phrasemill.periods import WHOLE_CORPUS, Contrast
+from phrasemill.series import Series
+
+
+def in_view(series: Series, contrast: Contrast | None) -> Series:
+    """Under a contrast, each side is one period named by its first year, and all other years are gone."""
+    if contrast is None:
+        return series
+    labels = np.full_like(series.periods, WHOLE_CORPUS)
+    for years in contrast.sides().values():
+        labels[(series.periods >= years.first) & (series.periods <= years.last)] = years.first
+    return replace(series, periods=labels).keep_cells(labels != WHOLE_CORPUS).sum_by_key()
+
+
+def candidates(viewed: Series, contrast: Contrast | None) -> Series:
+    """The phrases to be scored. Under a contrast, those seen in the foreground, each with a cell for both sides."""
+    if contrast is None:
+        return viewed
+    cells = np.flatnonzero(viewed.periods == contrast.foreground.first)
+    rows = (np.searchsorted(viewed.offsets, cells, side="right") - 1).astype(np.int32)
+    sides = np.array(sorted(years.first for years in contrast.sides().values()), np.int16)
+    offsets = np.arange(0, 2 * len(rows) + 1, 2, dtype=np.int32)
+    both = Series(arrays.take(viewed.keys, rows), offsets, np.tile(sides, len(rows)), {})
+    return replace(both, values={name: viewed.look_up(name, rows, both) for name in viewed.values})
+
+
+def check_sides(contrast: Contrast | None, cells: Counter[str], width: int, kind: str) -> None:
+    periods = sorted(map(int, cells))
+    for side, years in contrast.sides().items() if contrast else ():
+        if not any(years.first <= period <= years.last for period in periods):
+            has = "no years" if periods == [WHOLE_CORPUS] else f"them in {_spans(periods, width)}"
+            raise InputError(f"the {side} {years} has no {kind}; the corpus has {has}. Choose another --{side}")
+
+
+def _spans(periods: list[int], width: int) -> str:
+    starts = [period for period in periods if period - width not in periods]
+    ends = [period + width - 1 for period in periods if period + width not in periods]
+    return ", ".join(f"{start}-{end}" for start, end in zip(starts, ends, strict=True))

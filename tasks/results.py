@@ -1,0 +1,77 @@
+"""Tasks that end in a file for the user."""
+
+import re
+from typing import Any, ClassVar
+
+from phrasemill.checkpoints.checkpoint import MANIFEST, fingerprint
+from phrasemill.corpus import NAMED, find_corpus
+from phrasemill.errors import OptionError
+from phrasemill.languages import LANGUAGES
+from phrasemill.storage import name_of, resolved, store_for
+from tasks.base import CheckpointTarget, CheckpointTask
+from tasks.options import MeasureOptions, RunOptions
+from tasks.parameters import Option
+
+_ALWAYS_NAMED = ("corpus", "lang", "measure", "include_stopwords")
+
+
+class ResultTarget(CheckpointTarget):
+    """A result file. It exists while it is the very file that its manifest describes."""
+
+    def __init__(self, task: "ResultTask") -> None:
+        super().__init__(task.checkpoint)
+        self.path = task.result_address
+
+    def exists(self) -> bool:
+        manifest, file = self.checkpoint.whole_manifest(), store_for(self.path).stat(self.path)
+        if not (manifest and file):
+            return False
+        published = manifest.record.detail("result")
+        return (published["size"], published["version"]) == (file.size, file.version)
+
+
+class ResultTask(CheckpointTask, MeasureOptions):
+    out: Option[str | None]
+    default_ending: ClassVar[str]
+
+    @property
+    def result_address(self) -> str:
+        return self.out or self.work / f"results/{self._result_name()}{self.default_ending}"
+
+    def output(self) -> ResultTarget:
+        return ResultTarget(self)
+
+    def check_options(self) -> None:
+        super().check_options()
+        if self.out and self.stopwords and resolved(self.out) == resolved(self.stopwords):
+            raise OptionError(f"--out {self.out} is the stop list; choose another name")
+
+    def own_files(self) -> list[str]:
+        """An earlier result may lie in the corpus's folder. Any other file there is data, and is never replaced."""
+        if not self.out or self.corpus in NAMED or not store_for(self.out).stat(self.out):
+            return []
+        files = find_corpus(self.corpus, LANGUAGES[self.lang], [self.work_dir]).files
+        if resolved(self.out) in {resolved(file.entry.address) for file in files} and not self._published_before():
+            raise OptionError(f"--out {self.out} is a file of the corpus; choose another name")
+        return [self.out]
+
+    def _published_before(self) -> bool:
+        folders = (path.removesuffix(f"/{MANIFEST}") for path in self.work.sizes(self.task_family) if MANIFEST in path)
+        manifests = filter(None, map(self.work.manifest, folders))
+        return any(manifest.record.detail("result")["address"] == self.out for manifest in manifests)
+
+    def _result_name(self) -> str:
+        """Readable, the same on every run, and different for any options that give another result."""
+        stop_words = "with-stopwords" if self.include_stopwords else "without-stopwords"
+        pieces = [self.corpus if self.corpus in NAMED else _label(self.corpus), self.lang, self.measure, stop_words]
+        for name, option in self.get_params():
+            value: Any = getattr(self, name)
+            if not (name in _ALWAYS_NAMED or hasattr(RunOptions, name) or option.is_default(value)):
+                text = option.serialize(value)
+                pieces.append(f"{name.replace('_', '')}{f'-{_label(text)}' if '/' in text else text}")
+        return "-".join(pieces)
+
+
+def _label(address: str) -> str:
+    stem = re.sub(r"\W+", "_", name_of(address).partition(".")[0]).strip("_")[:24]
+    return f"{stem or 'files'}-{fingerprint(address)[:6]}"

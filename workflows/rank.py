@@ -1,0 +1,93 @@
+"""Ranked lists of phrases."""
+
+import shutil
+import sys
+from typing import TYPE_CHECKING, Any
+
+import luigi
+
+from phrasemill import options
+from phrasemill.checkpoints.latest import remember_latest
+from phrasemill.languages import LANGUAGES
+from phrasemill.measures import MEASURES
+from phrasemill.ranking.listing import Listing
+from phrasemill.ranking.summary import summary
+from phrasemill.storage import Entry
+from tasks.base import CheckpointTask
+from tasks.options import ListingOptions
+from tasks.parameters import Option
+from tasks.results import ResultTask
+from tasks.scoring import ScorePhrases
+
+if TYPE_CHECKING:
+    from phrasemill.checkpoints.build import Build
+
+
+class RankPhrases(ResultTask, ListingOptions):
+    """List the phrases that pass the thresholds, best first."""
+
+    version = 1
+    default_ending = ".tsv"
+
+    out = Option(
+        options.optional(options.file_ending_in(*options.RESULT_SUFFIXES)),
+        "FILE",
+        "the result: .tsv, .csv, .jsonl or .parquet, local or on s3:// (default: in the work dir's results folder)",
+    )
+
+    def requires(self) -> dict[str, CheckpointTask]:
+        return {"scored": self.clone(ScorePhrases)}
+
+    @property
+    def listing(self) -> Listing:
+        limits = (self.min_pmi, self.rel_min_pmi, self.min_count, self.min_volumes, self.years, self.top)
+        return Listing(MEASURES[self.measure], self.contrast, self.period, *limits)
+
+    def parameters(self) -> dict[str, Any]:
+        return {**self.listing.limits(), "out": self.result_address.removeprefix(self.work / "")}
+
+    def build(self, build: "Build") -> None:
+        from phrasemill.steps import rank_phrases as step
+
+        step.build(build, self.listing, self.result_address, options.suffix_of(self.result_address))
+
+    def remember(self) -> None:
+        remember_latest(self.checkpoint, {k: v for k, v in self.to_str_params().items() if k != "run_id"})
+
+    def conclude(self, preview: bool = True) -> None:
+        manifest = self.checkpoint.manifest()
+        lines = summary(manifest, self.listing, self.corpus_files, self.work, self.result_address, self.run_id.name)
+        print("", *lines[: None if preview else -1], sep="\n", file=sys.stderr, flush=True)
+        if preview:
+            [file] = manifest.attachments
+            with self.work.store.open(Entry(self.work / file.path, file.size)) as rows:
+                shutil.copyfileobj(rows, sys.stdout.buffer)
+            sys.stdout.flush()
+
+
+class RankAllLists(ListingOptions, luigi.WrapperTask):  # type: ignore[misc]
+    """The lists of every language, with and without stop words. `{lang}` in a path stands for the language."""
+
+    lang = include_stopwords = None  # type: ignore[assignment]
+
+    def requires(self) -> list[RankPhrases]:
+        def paths(lang: str) -> dict[str, str | None]:
+            given = {"corpus": self.corpus, "stopwords": self.stopwords}
+            return {name: path and path.replace("{lang}", lang) for name, path in given.items()}
+
+        return [
+            self.clone(RankPhrases, lang=lang, include_stopwords=include, out=None, **paths(lang))
+            for lang in LANGUAGES
+            for include in (False, True)
+        ]
+
+    def complete(self) -> bool:
+        self.run_id.forget()
+        return bool(super().complete())
+
+    def remember(self) -> None:
+        self.requires()[-1].remember()
+
+    def conclude(self) -> None:
+        for task in self.requires():
+            task.conclude(preview=False)
