@@ -4,6 +4,9 @@ import os
 import re
 from pathlib import Path
 
+GOOGLE_BUCKET = "datasets.elasticmapreduce"
+"""Amazon's public copy of the 2009 release."""
+
 _S3_SCHEME = re.compile(r"^s3[an]?://", re.IGNORECASE)
 
 
@@ -34,9 +37,10 @@ def shown(address: str) -> str:
     if is_local(address):
         return address
     scheme, _, rest = address.partition("://")
-    # A password may hold a slash (AWS secret keys do), so the host need not come before the first one.
-    rest = re.sub(r"^(?:[^/?]*:(?!\d+/).*|[^/?]*)@", "", rest)
-    return f"{scheme}://{rest if scheme_of(address) == 's3' else re.split('[?#]', rest)[0]}"
+    if scheme_of(address) == "s3":  # A secret key may hold slashes, and `?` is a wildcard here.
+        return f"{scheme}://{re.sub(r'^[^/]*:[^@]*@', '', rest)}"
+    rest = re.sub(r"^[^/?]*@|^[^/?:\[]*:(?!\d+(?:[/?]|$))[^@]*@", "", rest)
+    return f"{scheme}://{re.split('[?#]', rest)[0]}"
 
 
 def name_of(address: str) -> str:

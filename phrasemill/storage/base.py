@@ -27,6 +27,8 @@ class Entry:
     """Changes whenever the content does: a modification time or an ETag. Empty for a file that never changes."""
     modified: float = field(default=0.0, compare=False)
     """Seconds since the epoch, or 0 where the server does not say."""
+    splittable: bool = field(default=True, compare=False)
+    """False where the server ignores ranges, so that reading from the middle downloads the start as well."""
 
     def __repr__(self) -> str:
         return f"Entry({shown(self.address)!r}, {self.size}, {self.version!r})"
