@@ -13,7 +13,7 @@ from typing import Any, BinaryIO, cast
 from phrasemill.errors import InputError, StorageError
 from phrasemill.reading.limits import MB
 from phrasemill.reading.streams import Unreadable, corrupt_on, joined, lines_between
-from phrasemill.storage import Entry, store_for
+from phrasemill.storage import Entry, shown, store_for
 
 HEAD_BYTES = MB
 _READ_BYTES = MB // 4
@@ -53,13 +53,15 @@ def opened(file: Entry) -> Iterator[BinaryIO]:
         with store_for(file.address).open(file) as stored:
             yield stored
     except Unreadable as error:
-        raise InputError(f"{file.address}: {error}") from error
+        raise InputError(f"{shown(file.address)}: {error}") from error
     except (EOFError, OSError) as error:
         # The unpackers' own errors have no number, but a damaged zip can ask for a negative position.
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
-            raise StorageError(f"Cannot read {file.address}: {error.strerror}.") from error
+            raise StorageError(f"Cannot read {shown(file.address)}: {error.strerror}.") from error
         detail = str(error) or "it ends too early"
-        raise InputError(f"{file.address} is truncated or corrupt ({detail}). Copy or download it again.") from error
+        raise InputError(
+            f"{shown(file.address)} is truncated or corrupt ({detail}). Copy or download it again."
+        ) from error
 
 
 def container_of(start: bytes) -> Container:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from phrasemill.languages import Language
 from phrasemill.reading.decoding import decoded, encoding_of
 from phrasemill.reading.headers import is_header, refuse_years_as_columns, with_header
-from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2020, Layout
+from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2020, UNDATED, Layout
 from phrasemill.reading.streams import Unreadable
 from phrasemill.reading.tidying import BROKEN, Form, Malformed, bare, cells_of
 
@@ -18,6 +18,7 @@ _FEW_BYTES = 3
 _SEPARATORS = "\t;,|"
 _NUMBER = re.compile(r"[-+]?\d[\d,.'’_\s]*(s|[eE][-+]?\d+)?")
 _YEAR_GROUP = re.compile(r"(?![1-9]\d{0,2},\d{3},\d{3}$)\d+,\d+,\d+")
+_LIKELY_YEAR = re.compile(r"(1[5-9]|20)\d\d")
 _WRAPPED = re.compile(r'"[^ "].*[^ "]"\t')
 _MARKED_TITLE = re.compile(r"#[^\t]*[^\t\d]$|sep=.$")
 _ROW_WITH_SPACES = re.compile(r" \d{4} +\d+$")
@@ -61,18 +62,30 @@ def _form_in(head: bytes, encoding: str) -> Form:
         separator = max(_SEPARATORS, key=lambda separator: sum(separator in line for line in lines))
     layout = votes[separator].most_common(1)[0][0] if most else DECADE_COUNTS
     form = _below_preamble(Form(layout, separator, encoding), lines)
-    rows = [line for line in lines[form.preamble :] if line]
+    rows = [line for line in lines[form.preamble :] if separator in line]
+    if not form.header:
+        form = _checked_for_years(form, [_cells(row, separator) for row in rows])
     if form.header and rows and not form.columns and not form.layout.repeats and rows[0].endswith('"'):
         form = replace(form, columns=tuple(range(len(form.header))))
     first_line = head.partition(b"\n")[0]
     saved = (
-        form != Form(layout)
+        form != Form(form.layout)
         or b"\r" in first_line
         or first_line.startswith("\ufeff".encode())
         or ("volumes" not in layout.numbers and any("\u00a0" in row and " " not in row for row in rows))
-        or (len(rows) > 1 and all(map(_WRAPPED.match, rows[:-1])))
+        or (len(rows) > 1 and all(map(_WRAPPED.match, rows)))
     )
     return replace(form, saved=saved)
+
+
+def _checked_for_years(form: Form, rows: list[list[str]]) -> Form:
+    """With no header to say otherwise, a last column that is all years holds no counts."""
+    if rows and all(cells and _LIKELY_YEAR.fullmatch(cells[-1]) for cells in rows):
+        if form.layout is UNDATED:
+            return replace(form, layout=DECADE_COUNTS)
+        if form.layout is DECADE_COUNTS and len(rows) > 2 and all(len(row) == 3 and len(row[1]) < 4 for row in rows):
+            raise Unreadable("the years seem to stand after the counts. Add a header that names text, count and year.")
+    return form
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2012, UNDATED
 from phrasemill.reading.streams import Unreadable
-from phrasemill.reading.tidying import Form, shown
+from phrasemill.reading.tidying import Form, excerpt
 
 _NAMES = {
     "text": r"text|(n|uni|bi|tri|\d)?grams?|phrases?|words?|(word)?pairs?|terms?|tokens?|collocations?"
@@ -20,7 +20,7 @@ _PLACEHOLDER = re.compile(r"(v|x|_?c|col|column|field|var)[ _]?\d+", re.IGNORECA
 
 
 def _meaning(name: str) -> str | None:
-    name = re.sub(r"\(.*\)|[\W_]", "", name.lower())
+    name = re.sub(r"\(.*\)|[\W_]", "", name[:100].lower())
     return next((meaning for meaning, pattern in _NAMES.items() if re.fullmatch(pattern, name)), None)
 
 
@@ -61,6 +61,6 @@ def with_header(form: Form, names: list[str]) -> Form:
             layout = UNDATED if not named else GOOGLE_2012 if "volumes" in known else DECADE_COUNTS
             return replace(form, layout=layout, columns=tuple(known[role] for role in ("text", *layout.numbers)))
     raise Unreadable(
-        f"the header '{shown(', '.join(names))}' does not say which column is which. "
+        f"the header '{excerpt(', '.join(names))}' does not say which column is which. "
         "Name one column 'text', one 'count' and, if there is one, one 'year'."
     )

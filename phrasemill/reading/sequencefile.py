@@ -10,7 +10,7 @@ from phrasemill.reading.hadoop_codecs import CODECS, Codec, check_block_size
 from phrasemill.reading.limits import MB
 from phrasemill.reading.records import CORRUPT, MARK_BYTES, RANGE_ENDS, gather_values, values_to_lines
 from phrasemill.reading.streams import Unreadable, joined
-from phrasemill.reading.tidying import shown
+from phrasemill.reading.tidying import excerpt
 
 _READ_BYTES = MB // 4
 _SAMPLE_BYTES = MB // 16
@@ -31,7 +31,7 @@ class SequenceFile:
         self._mark = b"\xff" * 4 + _exactly(header, 16)
         self._body = header.tell()
         if value_class != b"org.apache.hadoop.io.Text":
-            name = shown(value_class.decode(errors="replace"))
+            name = excerpt(value_class.decode(errors="replace"))
             raise Unreadable(f"this SequenceFile's values are {name}. Each must be a Text that holds one row.")
 
     def first_lines(self) -> bytes:
@@ -106,7 +106,7 @@ class SequenceFile:
 def _codec(java_class: bytes) -> Codec:
     name = java_class.decode(errors="replace").rpartition(".")[2]
     if name not in CODECS:
-        raise Unreadable(f"this SequenceFile uses {shown(name)}. Write it again with one of {', '.join(CODECS)}.")
+        raise Unreadable(f"this SequenceFile uses {excerpt(name)}. Write it again with one of {', '.join(CODECS)}.")
     return CODECS[name]
 
 

@@ -16,7 +16,7 @@ from phrasemill.reading.rearranging import rearranged
 from phrasemill.reading.scanner import Scanned, Scanner, whole_lines
 from phrasemill.reading.shards import Shard
 from phrasemill.reading.streams import Unreadable, joined
-from phrasemill.reading.tidying import Form, Malformed, shown
+from phrasemill.reading.tidying import Form, Malformed, excerpt
 from phrasemill.series import Series
 
 MALFORMED_ROWS_KEPT = 10_000
@@ -154,9 +154,9 @@ class _Reader:
                 ". If this is a header, name its columns text, year and count; if a title, leave a blank line after it"
             )
         if self._name:
-            cause += f" (line {number - self._lines_above} of {shown(self._name)})"
+            cause += f" (line {number - self._lines_above} of {excerpt(self._name)})"
         tally.rows += 1
         tally.malformed_count += 1
         tally.gave_up = tally.malformed_count > self._options.give_up_after
         if len(tally.malformed) < MALFORMED_ROWS_KEPT:
-            tally.malformed.append(MalformedRow(number, cause, shown(line)))
+            tally.malformed.append(MalformedRow(number, cause, excerpt(line)))

@@ -64,14 +64,14 @@ class Form:
         if len(fields) == len(names):
             return [self._number(name, bare(field)) for name, field in zip(names, fields, strict=True)]
         if self.layout.repeats:
-            raise Malformed(f"expected fields of {','.join(names)} after the text, found '{shown(','.join(fields))}'")
+            raise Malformed(f"expected fields of {','.join(names)} after the text, found '{excerpt(','.join(fields))}'")
         raise Malformed(f"expected {len(names) + 1} fields (text, {', '.join(names)}), found {len(fields) + 1}")
 
     def _number(self, name: str, field: str) -> str:
         match = _WHOLE.fullmatch(_without_exponent(field.removesuffix("s") if name == "year" else field))
         if not match:
             fault = "is negative" if re.match(r"[-−]\d", field) else "is no whole number"
-            raise Malformed(f"the {name} '{shown(field)}' {fault}" if field else f"the {name} is missing")
+            raise Malformed(f"the {name} '{excerpt(field)}' {fault}" if field else f"the {name} is missing")
         digits, mark = match["digits"], match["mark"]
         if mark:
             # Spreadsheets separate with semicolons where the comma is the decimal mark.
@@ -82,7 +82,7 @@ class Form:
         digits = digits.lstrip("0") or "0"
         largest = LAST_YEAR if name == "year" else 2**63 - 1
         if len(digits) > len(str(largest)) or int(digits) > largest:
-            raise Malformed(f"the {name} '{shown(field)}' is outside 0–{largest}")
+            raise Malformed(f"the {name} '{excerpt(field)}' is outside 0–{largest}")
         return digits
 
 
@@ -118,7 +118,7 @@ def bare(cell: str) -> str:
     return cell[1:-1].strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
 
 
-def shown(text: str) -> str:
+def excerpt(text: str) -> str:
     """Text that is short, and safe to print on a terminal."""
     start = (
         text[:_SHOWN_CHARACTERS].replace("\t", "⇥").encode(errors="surrogateescape").decode(errors="backslashreplace")

@@ -9,8 +9,8 @@ from phrasemill.reading.containers import members, opened
 from phrasemill.reading.decoding import ENCODING_HINT, decoded, encoding_of
 from phrasemill.reading.limits import MAX_WORD_LIST_BYTES, MB
 from phrasemill.reading.streams import Unreadable
-from phrasemill.reading.tidying import Malformed, bare, cells_of, shown
-from phrasemill.storage import store_for
+from phrasemill.reading.tidying import Malformed, bare, cells_of, excerpt
+from phrasemill.storage import shown, store_for
 
 _HEADER = re.compile(r"(stop[ _-]?)?(words?|terms?|tokens?)|stop[ _-]?list|מילה|מילים|מילו?ת עצירה", re.IGNORECASE)
 _COMMENT = re.compile(r"^\s*#\S.*\s.*|(^|\s)[#|]+\s+\S.*|^sep=.$")
@@ -25,7 +25,7 @@ def read_word_list(address: str, language: Language, encoding: str | None = None
     """The entries in the file's order, not folded."""
     file = store_for(address).stat(address)
     if file is None:
-        raise InputError(f"There is no word list at {address}. Give a file with one word a line.")
+        raise InputError(f"There is no word list at {shown(address)}. Give a file with one word a line.")
     words, left = [], MAX_WORD_LIST_BYTES
     with opened(file) as stored:
         for member in members(stored, file.size):
@@ -55,11 +55,11 @@ def _words(text: str) -> list[str]:
         # Numbers beside a word are its rank or its count.
         entries = [cell for cell in cells if cell and (len(cells) == 1 or not re.fullmatch(r"[\d.,%]+", cell))]
         if len(entries) > 1 and len(rows) > 1:
-            found = shown(", ".join(cells))
+            found = excerpt(", ".join(cells))
             raise Unreadable(f"line {number} has several columns ({found}). {_FIX}, or head the words' column 'word'.")
         words += entries
     if 2 * sum(" " in word for word in words) > len(words):
-        raise Unreadable(f"most entries are several words, such as '{shown(max(words, key=len))}'. {_FIX}.")
+        raise Unreadable(f"most entries are several words, such as '{excerpt(max(words, key=len))}'. {_FIX}.")
     return words
 
 

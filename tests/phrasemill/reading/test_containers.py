@@ -13,6 +13,7 @@ from phrasemill.errors import InputError
 from phrasemill.reading.limits import MB
 from phrasemill.reading.shards import split
 from phrasemill.storage import Entry
+from tests.sequencefile_writer import write_sequencefile
 from tests.table_reading import read, saved
 
 TEXT = b"".join(b"w%d b\t1990\t%d\n" % (i, i) for i in range(1, 301))
@@ -73,6 +74,20 @@ def test_a_damaged_later_member_is_not_taken_for_the_end(tmp_path, pack):
 def test_other_formats_are_refused_with_advice(tmp_path, content, advice):
     with pytest.raises(InputError, match=advice):
         read(saved(tmp_path, content))
+
+
+def test_a_served_file_reads_as_a_local_one(tmp_path, web):
+    lines = TEXT.splitlines() * 300
+    records = write_sequencefile(tmp_path / "data", lines, mode="none", block_bytes=2000).read_bytes()
+    for content in (TEXT * 300, gzip.compress(TEXT * 300, 0), zipped({"table": TEXT * 300}), records):
+        web.files["/table"] = content
+        assert read(f"{web.address}/table", range_bytes=600_000).counts.total() == 300 * 45150
+
+
+def test_an_error_leaves_out_a_signed_query(web):
+    web.files["/table"] = web.files["/table?signature=secret"] = gzip.compress(TEXT)[:-9]
+    with pytest.raises(InputError, match="/table is truncated"):
+        read(f"{web.address}/table?signature=secret")
 
 
 def test_ranges_depend_on_the_size_alone(tmp_path):

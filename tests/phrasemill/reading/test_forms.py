@@ -65,12 +65,18 @@ def test_a_malformed_row_keeps_its_line_number_when_columns_move(tmp_path):
         ("word1,word2,year,count\na,b,1990,5\n", "which column is which"),
         ("ngram,year\na b,1990\n", "which column is which"),
         ("ngram,count,when\na b,5,1990\n", "which column is which"),
+        ("a b,5,1990\nc d,17,1990\ne f,1,2000\n", "years seem to stand after the counts"),
         ("ngram,1980,1990\na b,139,267\n", "a column for each year"),
     ],
 )
-def test_an_unclear_header_is_refused(tmp_path, text, message):
+def test_unclear_columns_are_refused(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read(saved(tmp_path, text))
+
+
+def test_years_with_no_counts_are_not_taken_for_counts(tmp_path):
+    assert "expected 3 fields" in read(saved(tmp_path, "a b\t1990\nc d\t2000\n")).causes[1]
+    assert read(saved(tmp_path, "text\tcount\na b\t1990\n")).counts.total() == 1990
 
 
 def test_a_broken_byte_does_not_change_a_files_encoding(tmp_path):

@@ -1,5 +1,4 @@
 import gzip
-from pathlib import Path
 
 import pytest
 
@@ -7,9 +6,6 @@ from phrasemill.errors import InputError
 from phrasemill.periods import ALL_YEARS, WHOLE_CORPUS
 from phrasemill.reading.limits import MAX_LINE_BYTES
 from tests.table_reading import read, saved
-
-DATA = Path(__file__).parents[4] / "shared" / "data"
-needs_data = pytest.mark.skipif(not DATA.exists(), reason="the real data in ../shared/data is absent")
 
 
 @pytest.mark.parametrize(
@@ -116,24 +112,21 @@ def test_a_line_may_be_long_but_not_past_the_limit(tmp_path, buffer_bytes, pack)
         read(saved(tmp_path, pack(too_long)), buffer_bytes=buffer_bytes)
 
 
-@needs_data
-def test_real_rows_are_the_same_in_each_container():
+def test_real_rows_are_the_same_in_each_container(shared_data):
     text, zlib, lzo = (
-        read(DATA / "google-2009" / f"eng-2gram-100k{ending}", range_bytes=500_000)
+        read(shared_data / "google-2009" / f"eng-2gram-100k{ending}", range_bytes=500_000)
         for ending in (".tsv.gz", "-zlib.seq", "-lzo.seq")
     )
     assert text.counts == zlib.counts == lzo.counts
     assert (text.rows.total(), text.counts.total()) == (100_000, 2_391_285)
 
 
-@needs_data
-def test_a_real_spreadsheet_keeps_its_acronyms():
-    table = read(DATA / "hebrew" / "top-bigrams-2010s.csv", "heb")
+def test_a_real_spreadsheet_keeps_its_acronyms(shared_data):
+    table = read(shared_data / "hebrew" / "top-bigrams-2010s.csv", "heb")
     assert (table.rows.total(), table.counts['היו"ר ד', WHOLE_CORPUS]) == (5000, 39198)
 
 
-@needs_data
-def test_another_writers_sequencefiles_give_their_records():
-    paths = sorted((DATA / "sequencefiles").glob("*.seq"))
+def test_another_writers_sequencefiles_give_their_records(shared_data):
+    paths = sorted((shared_data / "sequencefiles").glob("*.seq"))
     endings = [[row.text[-1] for row in read(path).tallies[0].malformed] for path in paths]
     assert endings == [list("ABCDEFGHIJKLMNOPQRSTUVWXYZ")] * 10
