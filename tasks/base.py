@@ -9,7 +9,7 @@ from phrasemill.corpus import Corpus, find_corpus
 from phrasemill.errors import PhrasemillError
 from phrasemill.languages import LANGUAGES
 from phrasemill.options import whole_number
-from tasks.options import ReadingOptions
+from tasks.options.reading import ReadingOptions
 from tasks.parameters import Option
 from tasks.progress import TaskProgress
 

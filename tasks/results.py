@@ -9,7 +9,8 @@ from phrasemill.errors import OptionError
 from phrasemill.languages import LANGUAGES
 from phrasemill.storage import name_of, resolved, store_for
 from tasks.base import CheckpointTarget, CheckpointTask
-from tasks.options import MeasureOptions, RunOptions
+from tasks.options.ranking import MeasureOptions
+from tasks.options.running import RunOptions
 from tasks.parameters import Option
 
 _ALWAYS_NAMED = ("corpus", "lang", "measure", "include_stopwords")

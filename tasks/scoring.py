@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from phrasemill.measures import MEASURES
 from tasks.base import CheckpointTask, NgramTask
 from tasks.counting import CountWords, FilterStopwords
-from tasks.options import MeasureOptions
+from tasks.options.ranking import MeasureOptions
 
 if TYPE_CHECKING:
     from phrasemill.checkpoints.build import Build

@@ -6,6 +6,7 @@ import sys
 from luigi.retcodes import run_with_retcodes
 
 from phrasemill.errors import PhrasemillError
+from workflows import housekeeping
 
 
 def main() -> None:
@@ -20,6 +21,7 @@ def main() -> None:
     for name in _EXTRACT_ARGUMENTS:
         extract.add_argument(name)
     extract.set_defaults(command=_extract)
+    housekeeping.add_commands(commands)
     arguments, rest = parser.parse_known_args()
     try:
         arguments.command(arguments, rest)

@@ -10,7 +10,7 @@ from luigi.configuration import get_config
 from luigi.task_register import Register
 
 from phrasemill.errors import PhrasemillError
-from tasks.options import RunOptions, refusal
+from tasks.options.running import RunOptions, refusal
 from workflows.config import check_config
 from workflows.scheduler import use_local_scheduler
 

@@ -14,7 +14,7 @@ from phrasemill.ranking.listing import Listing
 from phrasemill.ranking.summary import summary
 from phrasemill.storage import Entry
 from tasks.base import CheckpointTask
-from tasks.options import ListingOptions
+from tasks.options.ranking import ListingOptions
 from tasks.parameters import Option
 from tasks.results import ResultTask
 from tasks.scoring import ScorePhrases

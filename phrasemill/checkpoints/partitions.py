@@ -90,7 +90,8 @@ class Weights:
 
     def _shared(self, buckets: range) -> np.ndarray:
         shared: np.ndarray = np.minimum(self._high, buckets.stop) - np.maximum(self._low, buckets.start)
-        return np.maximum(shared, 0, out=shared)
+        shared[shared < 0] = 0
+        return shared
 
 
 def plan(step: Step, inputs: Mapping[str, Dataset], budget: Budget, buckets: range = BUCKETS) -> list[PartitionWork]:

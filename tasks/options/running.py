@@ -1,4 +1,4 @@
-"""Every option, in the group of the first step that depends on it. Later tasks inherit the earlier groups."""
+"""The options that every task has."""
 
 from argparse import SUPPRESS
 from collections.abc import Callable
@@ -11,13 +11,8 @@ from luigi.parameter import MissingParameterException, UnknownParameterException
 from phrasemill import options
 from phrasemill.budget import MB
 from phrasemill.checkpoints.checkpoint import WorkDir
-from phrasemill.corpus import canonical_name
 from phrasemill.errors import OptionError, PhrasemillError
-from phrasemill.languages import LANGUAGES
-from phrasemill.measures import MEASURES
-from phrasemill.options import one_of, optional, whole_number
-from phrasemill.periods import ALL_YEARS, Contrast
-from phrasemill.storage import absolute
+from phrasemill.options import one_of
 from tasks.parameters import Option
 from tasks.run import Run, RunParameter
 
@@ -85,56 +80,3 @@ class RunOptions(luigi.Task):  # type: ignore[misc]
 def refusal(error: PhrasemillError) -> BaseException:
     """Luigi's command shows a traceback for any exception but this one."""
     return SystemExit(f"error: {error}") if CmdlineParser.get_instance() else error
-
-
-class ReadingOptions(RunOptions):
-    lang = Option(one_of(LANGUAGES), "CODE", f"the corpus's language: {' or '.join(LANGUAGES)}")
-    corpus = Option(
-        canonical_name,
-        "WHERE",
-        "sample, google-2009, google-2012, google-2020, or a file, folder, glob, s3:// or https:// address",
-    )
-    tokens = Option(
-        one_of(("words", "raw")), "MODE", "words folds tokens and keeps words only; raw keeps all as written"
-    )
-    period = Option(
-        options.period_width,
-        "YEARS",
-        "the width of a period in years, or all",
-        unparse=lambda width: "all" if width == ALL_YEARS else str(width),
-    )
-    encoding = Option(optional(options.encoding), "NAME", "the corpus's encoding, where it is not recognised")
-    max_bad_rows = Option(whole_number(0), "N", "malformed rows to pass over in a file, if more than one in a million")
-
-
-class StopwordOptions(ReadingOptions):
-    include_stopwords = Option(
-        options.truth,
-        "0|1",
-        "1 keeps phrases with a stop word; 0 removes them before anything is counted",
-        unparse=lambda truth: str(int(truth)),
-    )
-    stopwords = Option(optional(absolute), "FILE", "a stop list with one word a line, in place of the built-in one")
-
-
-class MeasureOptions(StopwordOptions):
-    measure = Option(one_of(MEASURES), "NAME", f"how phrases are scored: {', '.join(MEASURES)}")
-    foreground = Option(options.years, "YEARS", "the years whose key phrases are wanted")
-    background = Option(options.years, "YEARS", "the years that they are compared with")
-
-    @property
-    def contrast(self) -> Contrast | None:
-        return Contrast(self.foreground, self.background) if MEASURES[self.measure].compares else None
-
-    def check_options(self) -> None:
-        if self.contrast:
-            self.contrast.check(self.period)
-
-
-class ListingOptions(MeasureOptions):
-    min_pmi = Option(options.number, "X", "npmi lists a pair whose score is at least this")
-    rel_min_pmi = Option(options.number, "X", "npmi also lists a pair with at least this share of its period's sum")
-    min_count = Option(whole_number(0), "N", "hide phrases seen fewer times")
-    min_volumes = Option(whole_number(0), "N", "hide phrases seen in fewer volumes or documents")
-    years = Option(optional(options.years, "all"), "YEARS", "list only the periods that touch these years")
-    top = Option(optional(whole_number(1), "all"), "N", "list only the first N phrases of each period")

@@ -1,0 +1,42 @@
+"""The options that decide what is counted, scored and listed."""
+
+from phrasemill import options
+from phrasemill.measures import MEASURES
+from phrasemill.options import one_of, optional, whole_number
+from phrasemill.periods import Contrast
+from phrasemill.storage import absolute
+from tasks.options.reading import ReadingOptions
+from tasks.parameters import Option
+
+
+class StopwordOptions(ReadingOptions):
+    include_stopwords = Option(
+        options.truth,
+        "0|1",
+        "1 keeps phrases with a stop word; 0 removes them before anything is counted",
+        unparse=lambda truth: str(int(truth)),
+    )
+    stopwords = Option(optional(absolute), "FILE", "a stop list with one word a line, in place of the built-in one")
+
+
+class MeasureOptions(StopwordOptions):
+    measure = Option(one_of(MEASURES), "NAME", f"how phrases are scored: {', '.join(MEASURES)}")
+    foreground = Option(options.years, "YEARS", "the years whose key phrases are wanted")
+    background = Option(options.years, "YEARS", "the years that they are compared with")
+
+    @property
+    def contrast(self) -> Contrast | None:
+        return Contrast(self.foreground, self.background) if MEASURES[self.measure].compares else None
+
+    def check_options(self) -> None:
+        if self.contrast:
+            self.contrast.check(self.period)
+
+
+class ListingOptions(MeasureOptions):
+    min_pmi = Option(options.number, "X", "npmi lists a pair whose score is at least this")
+    rel_min_pmi = Option(options.number, "X", "npmi also lists a pair with at least this share of its period's sum")
+    min_count = Option(whole_number(0), "N", "hide phrases seen fewer times")
+    min_volumes = Option(whole_number(0), "N", "hide phrases seen in fewer volumes or documents")
+    years = Option(optional(options.years, "all"), "YEARS", "list only the periods that touch these years")
+    top = Option(optional(whole_number(1), "all"), "N", "list only the first N phrases of each period")

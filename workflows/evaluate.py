@@ -1,0 +1,1 @@
+"""How well each measure finds the phrases of a gold list."""

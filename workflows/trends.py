@@ -1,0 +1,1 @@
+"""New, rising and fading phrases."""
