@@ -54,6 +54,12 @@ def number(text: str) -> float:
     return value
 
 
+def fraction(text: str) -> float:
+    if not 0 <= number(text) <= 1:
+        raise ValueError("expected a number from 0 to 1")
+    return float(text)
+
+
 def whole_number(least: int, most: int = 2**63 - 1) -> Callable[[str], int]:
     def parse(text: str) -> int:
         if not (re.fullmatch(r"[0-9]{1,19}", text) and least <= int(text) <= most):

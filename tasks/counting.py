@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class FilterStopwords(NgramTask, StopwordOptions):
     """Remove the phrases that hold a stop word, and sum each phrase's rows from all shards."""
 
-    version = 1
+    version = 2
 
     def requires(self) -> dict[str, CheckpointTask]:
         return {"phrases": self.clone(AggregateDecades)}
@@ -32,7 +32,7 @@ class FilterStopwords(NgramTask, StopwordOptions):
 
     def parameters(self) -> dict[str, Any]:
         stop_words = sorted(self.stop_words())
-        return {"stop_words": len(stop_words), "stop_list": fingerprint(stop_words)}
+        return {"words": self.words, "stop_words": len(stop_words), "stop_list": fingerprint(stop_words)}
 
     def build(self, build: "Build") -> None:
         from phrasemill.steps import filter_stopwords as step

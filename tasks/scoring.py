@@ -49,12 +49,14 @@ class MergeCounts(NgramTask, MeasureOptions):
     version = 1
 
     def requires(self) -> dict[str, CheckpointTask]:
-        return {"phrases": self.clone(FilterStopwords), "deliveries": self.clone(SortDeliveries)}
+        words = {"words": self.clone(CountWords)} if MEASURES[self.measure].hyphens else {}
+        return {"phrases": self.clone(FilterStopwords), "deliveries": self.clone(SortDeliveries), **words}
 
     def build(self, build: "Build") -> None:
         from phrasemill.steps import merge_counts as step
 
-        step.build(build, step.MergeCounts(self.words, MEASURES[self.measure].word_fields, self.contrast))
+        measure = MEASURES[self.measure]
+        step.build(build, step.MergeCounts(self.words, measure.word_fields, self.contrast, measure.hyphens))
 
 
 class ScorePhrases(NgramTask, MeasureOptions):

@@ -26,3 +26,10 @@ class Counts:
     """How many distinct phrases there are."""
     word_total: Doubles
     word_types: Doubles
+    hyphenated: Doubles | float = 0.0
+    """How often the phrase is spelt as one word with hyphens, for the measures that ask."""
+
+    @property
+    def spread(self) -> Doubles:
+        """The volumes, or the count where the corpus gives none."""
+        return np.where(self.volumes > 0, self.volumes, self.phrase)

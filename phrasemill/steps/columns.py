@@ -1,5 +1,6 @@
 """Column names of the merged and scored checkpoints."""
 
+HYPHENATED = "hyphenated_counts"
 _SLOT_LETTERS = "xyzuv"
 
 

@@ -18,6 +18,7 @@ from phrasemill.totals import count_by_period, sum_by_period
 
 WORD_FIELDS: dict[str, Callable[[Series], NDArray[np.int64]]] = {
     "counts": lambda phrases: phrases.values["counts"],
+    "partners": lambda phrases: np.ones(len(phrases.periods), np.int64),
 }
 """What a phrase adds to each of its words, in each period."""
 

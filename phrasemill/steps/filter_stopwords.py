@@ -37,6 +37,7 @@ class FilterStopwords(Step):
         out.tally["occurrences"].update(read=int(occurrences.sum()), stopped=int(occurrences[stopped].sum()))
         phrases = phrases.sum_by_key(~stopped)
         out.tally["cells"].update(count_by_period(phrases.periods))
+        out.tally["volumes"]["cells"] += int(np.count_nonzero(phrases.values["volumes"]))
         out.add(phrases.to_table("phrase"))
 
 

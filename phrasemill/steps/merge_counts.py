@@ -10,11 +10,14 @@ from phrasemill.arrays import Array
 from phrasemill.checkpoints.build import Build
 from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.partitions import Partition, Step
+from phrasemill.checkpoints.parts import Dataset
 from phrasemill.errors import StorageError
 from phrasemill.keys import MISSING, Keys
 from phrasemill.periods import Contrast
 from phrasemill.series import Series, take_cells
-from phrasemill.steps.columns import side_column, word_column
+from phrasemill.steps.columns import HYPHENATED, side_column, word_column
+from phrasemill.steps.hyphens import SpellOut
+from phrasemill.steps.joins import Index
 from phrasemill.steps.views import candidates, in_view
 from phrasemill.totals import count_by_period, sum_by_period
 
@@ -24,8 +27,9 @@ class MergeCounts(Step):
     words: int
     fields: tuple[str, ...]
     contrast: Contrast | None
+    hyphens: bool = False
 
-    held = ("phrases", "deliveries")
+    held = ("phrases", "deliveries", "hyphenated")
 
     def run(self, partition: Partition, out: Output) -> None:
         phrases = in_view(Series.from_table(partition.whole("phrases"), "phrase"), self.contrast)
@@ -39,6 +43,9 @@ class MergeCounts(Step):
         else:
             by_word = {word_column(*name): arrays.lists(phrases.offsets, cells) for name, cells in delivered.items()}
             columns = phrases.list_columns() | by_word
+        if self.hyphens:
+            spelt = Index(partition, "hyphenated").cells_of(phrases, word_column("counts", 0))
+            columns[HYPHENATED] = arrays.lists(phrases.offsets, spelt)
         out.add(arrays.table({"phrase": phrases.keys, **columns, "bucket": keys.buckets()}))
 
     def _delivered(self, partition: Partition, phrases: Series, keys: Keys) -> dict[tuple[str, int], Array]:
@@ -69,4 +76,9 @@ class MergeCounts(Step):
 
 def build(build: Build, step: MergeCounts) -> None:
     deliveries = build.input("deliveries").select("phrase", "slot", *step.fields)
-    build.commit(build.apply(step, {"phrases": build.input("phrases"), "deliveries": deliveries}))
+    hyphenated = Dataset(build.work_dir, [])
+    if step.hyphens:
+        words = build.input("words").select("word", "periods", word_column("counts", 0))
+        hyphenated = build.dataset(build.apply(SpellOut(step.words), {"words": words}, "hyphens"))
+    inputs = {"phrases": build.input("phrases"), "deliveries": deliveries, "hyphenated": hyphenated}
+    build.commit(build.apply(step, inputs))

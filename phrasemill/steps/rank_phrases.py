@@ -19,10 +19,9 @@ from phrasemill.checkpoints.manifest import File, Outcome, Tally, new_tally
 from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.partitions import Partition, Step, Weights
 from phrasemill.checkpoints.parts import BUCKETS, Dataset
-from phrasemill.errors import OptionError
 from phrasemill.periods import WHOLE_CORPUS
 from phrasemill.ranking.formats import FORMATS, TSV, Format
-from phrasemill.ranking.listing import PREVIEW_MIN_COUNT, PREVIEW_ROWS, Listing
+from phrasemill.ranking.listing import PREVIEW_MIN_COUNT, PREVIEW_ROWS, Listing, check_limits, periods_listed
 from phrasemill.ranking.order import Splitters, ranked_order
 from phrasemill.ranking.presentation import Presentation
 from phrasemill.ranking.selection import Selection
@@ -101,9 +100,8 @@ class SortRows(Step):
 
 def build(build: Build, listing: Listing, address: str, suffix: str) -> None:
     scored_tally, result_format = build.manifests["scored"].record.tally, FORMATS[suffix]
-    periods = [WHOLE_CORPUS] if listing.contrast else sorted(map(int, scored_tally["total"]))
-    if listing.years and not listing.contrast and periods == [WHOLE_CORPUS]:
-        raise OptionError(f"--years {listing.years} needs periods, but all counts lie in one that has no years")
+    periods = periods_listed(listing, build.manifests["scored"])
+    check_limits(listing, build.manifests["scored"])
     selection = Selection(listing, scored_tally, result_format.with_counts)
     scored = build.input("scored").select(*selection.columns_read())
     splitters, no_rows = build.compute(SampleRows(selection, scored, periods))

@@ -15,7 +15,7 @@ from phrasemill.checkpoints.partitions import Partition, Step
 from phrasemill.measures import Measure
 from phrasemill.measures.counts import Counts, Doubles
 from phrasemill.periods import Contrast
-from phrasemill.steps.columns import side_column, word_column
+from phrasemill.steps.columns import HYPHENATED, side_column, word_column
 from phrasemill.totals import FIXED_POINT, by_period, sum_by_period
 
 
@@ -75,6 +75,7 @@ class ScorePhrases(Step):
             types=by_period(self.phrase_totals["types"])[periods],
             word_total=by_period(self.word_totals["total"])[periods],
             word_types=by_period(self.word_totals["types"])[periods],
+            hyphenated=doubles(HYPHENATED) if self.measure.hyphens else 0.0,
         )
 
 

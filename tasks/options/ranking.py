@@ -23,6 +23,7 @@ class MeasureOptions(StopwordOptions):
     measure = Option(one_of(MEASURES), "NAME", f"how phrases are scored: {', '.join(MEASURES)}")
     foreground = Option(options.years, "YEARS", "the years whose key phrases are wanted")
     background = Option(options.years, "YEARS", "the years that they are compared with")
+    phraseness_weight = Option(options.fraction, "X", "keyphrase: 1 ranks by phraseness alone, 0 by informativeness")
 
     @property
     def contrast(self) -> Contrast | None:
