@@ -109,10 +109,12 @@ def _list(address: str, excluded: set[str]) -> tuple[list[Entry], set[str]]:
         found = store.walk(folder, skip, starting=_WILDCARD.split(pattern[0])[0] if pattern else "")
         return [entry for entry in found if _matches(parts(entry.address), pattern, whole=True)]
 
+    if resolved(address) in excluded:
+        raise OptionError(
+            f"{shown(address)} is both the corpus and the work dir, result or stop list. Keep them apart."
+        )
     if entry := store.stat(address):
         return [entry], passed_over
-    if resolved(address) in excluded:
-        raise OptionError(f"{shown(address)} is both the corpus and a place that the run writes to. Choose another.")
     entries = matching(address, ())
     if not entries and scheme_of(address) in ("", "s3") and (wildcard := _WILDCARD.search(address)):
         cut = address.rindex("/", 0, wildcard.start())
