@@ -31,9 +31,10 @@ class S3Server:
 
     def create_public_bucket(self, name):
         self.client.create_bucket(Bucket=name)
-        allow = {"Effect": "Allow", "Principal": "*", "Action": "s3:GetObject", "Resource": f"arn:aws:s3:::{name}/*"}
-        listing = allow | {"Action": "s3:ListBucket", "Resource": f"arn:aws:s3:::{name}"}
-        policy = {"Version": "2012-10-17", "Statement": [allow, listing]}
+        resources = [f"arn:aws:s3:::{name}", f"arn:aws:s3:::{name}/*"]
+        # Not s3:GetObject alone: unlike S3, moto treats HEAD as an action of its own.
+        allow = {"Effect": "Allow", "Principal": "*", "Action": "s3:*", "Resource": resources}
+        policy = {"Version": "2012-10-17", "Statement": [allow]}
         self.client.put_bucket_policy(Bucket=name, Policy=json.dumps(policy))
 
 
