@@ -20,7 +20,7 @@ def split(file: Entry, range_bytes: int | None = None) -> list[Shard]:
     """Even ranges of a plain file or SequenceFile. They depend on the file alone, so checkpoints serve any machine."""
     range_bytes = range_bytes or min(max(file.size // 16, 16 * MB), 256 * MB)
     count = round(file.size / range_bytes)
-    if count > 1:
+    if count > 1 and file.splittable:
         with opened(file) as stored:
             if container_of(stored.read(16)) in (Container.PLAIN, Container.SEQUENCEFILE):
                 return [Shard(file, file.size * i // count, file.size * (i + 1) // count) for i in range(count)]
