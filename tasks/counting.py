@@ -41,16 +41,40 @@ class FilterStopwords(NgramTask, StopwordOptions):
         step.build(build, step.FilterStopwords(self.stop_words(), self.words, fold_as))
 
 
+class GroupPrefixes(NgramTask, StopwordOptions):
+    """Count a phrase whose first word has a prefix under the bare phrase, where the corpus bears it out."""
+
+    version = 1
+
+    def requires(self) -> dict[str, CheckpointTask]:
+        return {"phrases": self.clone(FilterStopwords)}
+
+    def parameters(self) -> dict[str, Any]:
+        return {"prefixes": self.prefixes}
+
+    def build(self, build: "Build") -> None:
+        from phrasemill.steps import group_prefixes as step
+
+        step.build(build, self.prefixes)
+
+
+def kept_phrases(task: StopwordOptions, words: int) -> CheckpointTask:
+    """The step that holds each phrase once, as the measures see it."""
+    return task.clone(GroupPrefixes if task.prefixes else FilterStopwords, words=words)  # type: ignore[no-any-return]
+
+
 class CountWords(NgramTask, MeasureOptions):
     """Count each word by period: from the phrases, or for a contrast from the corpus's unigrams if it has any."""
 
     version = 1
 
     def counted_slots(self) -> int:
-        return 1 if self.contrast and self.corpus_files.with_words(1) else self.words
+        # Unigram counts lack the stop words inside a longer phrase, and the forms that were grouped.
+        unigrams_fit = self.contrast and self.words == 2 and not self.prefixes
+        return 1 if unigrams_fit and self.corpus_files.with_words(1) else self.words
 
     def requires(self) -> dict[str, CheckpointTask]:
-        return {"phrases": self.clone(FilterStopwords, words=self.counted_slots())}
+        return {"phrases": kept_phrases(self, self.counted_slots())}
 
     def parameters(self) -> dict[str, Any]:
         fields = MEASURES[self.measure].word_fields

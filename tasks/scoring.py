@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from phrasemill.measures import MEASURES
 from tasks.base import CheckpointTask, NgramTask
-from tasks.counting import CountWords, FilterStopwords
+from tasks.counting import CountWords, kept_phrases
 from tasks.options.ranking import MeasureOptions
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ class GenerateRequests(NgramTask, MeasureOptions):
     version = 1
 
     def requires(self) -> dict[str, CheckpointTask]:
-        return {"phrases": self.clone(FilterStopwords)}
+        return {"phrases": kept_phrases(self, self.words)}
 
     def parameters(self) -> dict[str, Any]:
         return {"contrast": self.contrast}
@@ -50,7 +50,7 @@ class MergeCounts(NgramTask, MeasureOptions):
 
     def requires(self) -> dict[str, CheckpointTask]:
         words = {"words": self.clone(CountWords)} if MEASURES[self.measure].hyphens else {}
-        return {"phrases": self.clone(FilterStopwords), "deliveries": self.clone(SortDeliveries), **words}
+        return {"phrases": kept_phrases(self, self.words), "deliveries": self.clone(SortDeliveries), **words}
 
     def build(self, build: "Build") -> None:
         from phrasemill.steps import merge_counts as step

@@ -14,10 +14,10 @@ from phrasemill.ranking.listing import Listing
 from phrasemill.ranking.summary import summary
 from phrasemill.storage import Entry
 from tasks.base import CheckpointTask
+from tasks.candidates import scored_phrases
 from tasks.options.ranking import ListingOptions
 from tasks.parameters import Option
 from tasks.results import ResultTask
-from tasks.scoring import ScorePhrases
 
 if TYPE_CHECKING:
     from phrasemill.checkpoints.build import Build
@@ -36,12 +36,15 @@ class RankPhrases(ResultTask, ListingOptions):
     )
 
     def requires(self) -> dict[str, CheckpointTask]:
-        return {"scored": self.clone(ScorePhrases)}
+        return {"scored": scored_phrases(self, self.measure, self.listing.flagged)}
 
     @property
     def listing(self) -> Listing:
         limits = (self.min_pmi, self.rel_min_pmi, self.min_count, self.min_volumes, self.years, self.top)
-        return Listing(MEASURES[self.measure], self.contrast, self.period, *limits)
+        flagged = bool(self.flag_suspects and self.out and options.suffix_of(self.out) != ".tsv")
+        return Listing(
+            MEASURES[self.measure], self.contrast, self.period, *limits, self.min_words, self.max_words, flagged
+        )
 
     def parameters(self) -> dict[str, Any]:
         return {**self.listing.limits(), "out": self.result_address.removeprefix(self.work / "")}

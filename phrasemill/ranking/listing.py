@@ -23,10 +23,13 @@ class Listing:
     min_volumes: int
     years: Years | None
     top: int | None
+    min_words: int = 2
+    max_words: int = 2
+    flagged: bool = False
 
     def limits(self) -> dict[str, Any]:
         """Those that apply to the measure."""
-        limits: dict[str, Any] = {"min_count": self.min_count, "min_volumes": self.min_volumes, "top": self.top}
+        limits = {name: getattr(self, name) for name in ("min_count", "min_volumes", "min_words", "top")}
         if self.measure.thresholds:
             limits |= {"min_pmi": self.min_pmi, "rel_min_pmi": self.rel_min_pmi}
         return limits if self.contrast else limits | {"years": self.years}

@@ -4,18 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from phrasemill import arrays
 from phrasemill.checkpoints.manifest import Tally
 from phrasemill.checkpoints.output import Output
 from phrasemill.periods import ALL_YEARS, WHOLE_CORPUS, period_of
+from phrasemill.ranking.flags import FLAGS
 from phrasemill.ranking.listing import Listing
 from phrasemill.ranking.order import first_of_each_period
 from phrasemill.steps.columns import side_column, word_column
 from phrasemill.totals import FIXED_POINT, by_period
-
-WORDS = 2
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Selection:
         columns = {"score": score} | {name: name for name in other_scores}
         counts = self._count_sources()
         if self.with_counts:
-            return columns | counts
+            return columns | counts | ({FLAGS: FLAGS} if self.listing.flagged else {})
         return columns | {name: counts[name] for name in ("count", "volumes")[: 2 if self.listing.min_volumes else 1]}
 
     def columns_read(self) -> list[str]:
@@ -44,7 +44,10 @@ class Selection:
             lists = arrays.whole(scored["periods"])
             periods = arrays.to_numpy(lists)
             phrase_rows = np.repeat(np.arange(len(scored), dtype=np.int32), np.diff(arrays.offsets_of(lists)))
-        listed = np.flatnonzero(self._listed(periods, cells, out))
+        shown = self._shown(periods, cells)
+        if self.listing.min_words > 2:
+            shown &= lengths_of(scored["phrase"])[phrase_rows] >= self.listing.min_words
+        listed = np.flatnonzero(self._listed(periods, cells["score"], shown, out))
         if self.listing.top:
             listed = listed[_near_the_top(periods[listed], cells["score"][listed], self.listing.top)]
         phrases = arrays.take(arrays.whole(scored["phrase"]), phrase_rows[listed])
@@ -52,24 +55,31 @@ class Selection:
         return first_of_each_period(rows, self.listing.top) if self.listing.top else rows
 
     def _count_sources(self) -> dict[str, str]:
+        slots = range(self.listing.max_words)
         if not self.listing.contrast:
-            words = {f"word{slot + 1}_count": word_column("counts", slot) for slot in range(WORDS)}
+            words = {f"word{slot + 1}_count": word_column("counts", slot) for slot in slots}
             return {"count": "counts", "volumes": "volumes", **words}
         sources = {}
         for side, prefix in (("foreground", ""), ("background", "background_")):
-            sources[f"{prefix}count"] = side_column(side, "counts", range(WORDS))
-            sources[f"{prefix}volumes"] = side_column(side, "volumes", range(WORDS))
-            for slot in range(WORDS):
+            sources[f"{prefix}count"] = side_column(side, "counts", slots)
+            sources[f"{prefix}volumes"] = side_column(side, "volumes", slots)
+            for slot in slots:
                 sources[f"{prefix}word{slot + 1}_count"] = side_column(side, "counts", range(slot, slot + 1))
         return sources
 
-    def _listed(self, periods: NDArray[np.int16], cells: dict[str, arrays.Array], out: Output) -> NDArray[np.bool_]:
-        listing, scores = self.listing, cells["score"]
+    def _shown(self, periods: NDArray[np.int16], cells: dict[str, arrays.Array]) -> NDArray[np.bool_]:
+        listing = self.listing
         shown = cells["count"] >= listing.min_count
         if listing.min_volumes:
             shown &= cells["volumes"] >= listing.min_volumes
         if listing.years and not listing.contrast and listing.period_width != ALL_YEARS:
             shown &= (periods >= period_of(listing.years.first, listing.period_width)) & (periods <= listing.years.last)
+        return shown
+
+    def _listed(
+        self, periods: NDArray[np.int16], scores: NDArray[np.float64], shown: NDArray[np.bool_], out: Output
+    ) -> NDArray[np.bool_]:
+        listing = self.listing
         out.details.append({"highest_of_all": float(scores.max(initial=-np.inf))})
         if shown.any():
             out.details.append({"highest": float(scores.max(where=shown, initial=-np.inf))})
@@ -80,6 +90,11 @@ class Selection:
         relative = scores / np.where(sums > 0, sums, np.nan)[periods] >= listing.rel_min_pmi
         out.tally["listed"]["by the relative rule alone"] += int(np.count_nonzero(shown & relative & ~absolute))
         return shown & (absolute | relative)
+
+
+def lengths_of(phrases: pa.ChunkedArray) -> arrays.Array:
+    """In words."""
+    return arrays.to_numpy(pc.count_substring(phrases, " ")) + 1
 
 
 def _near_the_top(periods: NDArray[np.int16], scores: NDArray[np.float64], top: int) -> NDArray[np.bool_]:

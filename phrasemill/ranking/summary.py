@@ -59,9 +59,15 @@ def describe_counts(manifest: Manifest, work_dir: WorkDir) -> Iterator[Line]:
             "Stop words",
             f"removed, with {share:.0%} of all occurrences" if record.parameters["stop_words"] else "kept",
         )
+    if grouped := manifest.records_of("GroupPrefixes"):
+        forms = sum(record.tally["grouped"]["forms"] for record in grouped)
+        yield "Prefixes", f"{amount(forms, 'form')} grouped under a phrase without the prefix"
     for record in manifest.records_of("CountWords")[:1]:
         if record.parameters["contrast"] and record.parameters["counted_slots"] > 1:
-            yield "Words", "the corpus has no unigram file, so word counts are taken from the pairs"
+            reason = "prefixes are grouped" if grouped else "the corpus has no unigram file"
+            yield "Words", f"{reason}, so word counts are taken from the pairs"
+    for record in manifest.records_of("DropFragments"):
+        yield "Fragments", f"{amount(record.tally['fragments'].total(), 'row')} gave way to a longer phrase"
 
 
 def describe_reuse(manifest: Manifest, run: str) -> Line:
@@ -80,14 +86,24 @@ def _describe_list(manifest: Manifest, listing: Listing) -> Iterator[Line]:
         text += f"; {record.tally['listed']['by the relative rule alone']:,} passed by the relative rule alone"
     yield "Listed", text
     if not record.rows_out:
-        yield "Empty", _why_empty(record, manifest.records_of("ScorePhrases")[0], listing)
+        yield (
+            "Empty",
+            _why_empty(
+                record, (manifest.records_of("DropFragments") or manifest.records_of("ScorePhrases"))[0], listing
+            ),
+        )
 
 
 def _why_empty(record: Record, scored: Record, listing: Listing) -> str:
     highest = record.detail("highest")
     if highest is None:
-        limits = {"min-count": listing.min_count > 1 and listing.min_count, "min-volumes": listing.min_volumes}
-        given = " ".join(f"--{name} {value}" for name, value in {**limits, "years": listing.years}.items() if value)
+        limits = {
+            "min-count": listing.min_count > 1 and listing.min_count,
+            "min-volumes": listing.min_volumes,
+            "min-words": listing.min_words > 2 and listing.min_words,
+            "years": listing.years,
+        }
+        given = " ".join(f"--{name} {value}" for name, value in limits.items() if value)
         return f"no phrase is left by {given}; the highest score of all is {record.detail('highest_of_all'):.6g}"
     text = f"the highest score is {highest:.6g}, below --min-pmi {listing.min_pmi:g}"
     if not +scored.tally["score_sum"]:

@@ -35,15 +35,20 @@ class FilterStopwords(Step):
             stopped = is_stop_word[:: self.words] | is_stop_word[self.words - 1 :: self.words]
         occurrences = np.add.reduceat(phrases.values["counts"], phrases.offsets[:-1]).astype(np.float64)
         out.tally["occurrences"].update(read=int(occurrences.sum()), stopped=int(occurrences[stopped].sum()))
-        phrases = phrases.sum_by_key(~stopped)
-        out.tally["cells"].update(count_by_period(phrases.periods))
-        out.tally["volumes"]["cells"] += int(np.count_nonzero(phrases.values["volumes"]))
-        out.add(phrases.to_table("phrase"))
+        add_phrases(phrases.sum_by_key(~stopped), out)
+
+
+def add_phrases(phrases: Series, out: Output) -> None:
+    out.tally["cells"].update(count_by_period(phrases.periods))
+    out.tally["volumes"]["cells"] += int(np.count_nonzero(phrases.values["volumes"]))
+    out.add(phrases.to_table("phrase"))
 
 
 def build(build: Build, step: FilterStopwords) -> None:
     outcome = build.apply(step, {"phrases": build.input("phrases")})
     if not outcome.rows:
-        kind = {1: "word: each is", 2: "pair: each holds"}.get(step.words, "phrase: each begins or ends with")
+        if step.words > 2:
+            raise InputError(f"each phrase of {step.words} words begins or ends with a stop word. Lower --max-words")
+        kind = "word: each is" if step.words == 1 else "pair: each holds"
         raise InputError(f"no usable {kind} a stop word. Use --include-stopwords 1, or another --stopwords list")
     build.commit(outcome)

@@ -1,9 +1,12 @@
 """Looking rows up in an input that a step holds. Unlike the graph's main inputs, these may have no rows at all."""
 
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from phrasemill import arrays
 from phrasemill.checkpoints.partitions import Partition
 from phrasemill.keys import MISSING, Keys
 from phrasemill.series import Series
@@ -14,18 +17,27 @@ def held_rows(partition: Partition, name: str) -> pa.Table | None:
     return rows if rows else None
 
 
-class Index:
-    """A held input of phrases with counts by period. A phrase's rows are summed."""
+def addressed(columns: dict[str, Any], key: str) -> pa.Table:
+    """A table whose rows go to the partition that holds their `key`."""
+    return arrays.table({**columns, "bucket": Keys(arrays.whole(columns[key])).buckets()})
 
-    def __init__(self, partition: Partition, name: str) -> None:
+
+def columns_of(rows: pa.Table) -> dict[str, Any]:
+    return {name: arrays.whole(rows[name]) for name in rows.column_names if name != "bucket"}
+
+
+class Index:
+    """A held input of phrases or words, with counts by period. The rows of one key are summed."""
+
+    def __init__(self, partition: Partition, name: str, key: str = "phrase") -> None:
         rows = held_rows(partition, name)
-        self._series = Series.from_table(rows, "phrase").sum_by_key() if rows else None
+        self._series = Series.from_table(rows, key).sum_by_key() if rows else None
         self._keys = Keys(self._series.keys) if self._series else None
 
-    def rows_of(self, phrases: pa.StringArray) -> NDArray[np.int32]:
-        return self._keys.find(Keys(phrases)) if self._keys else np.full(len(phrases), MISSING, np.int32)
+    def rows_of(self, keys: pa.StringArray) -> NDArray[np.int32]:
+        return self._keys.find(Keys(keys)) if self._keys else np.full(len(keys), MISSING, np.int32)
 
-    def cells_of(self, wanted: Series, field: str = "counts") -> NDArray[np.int64]:
+    def cells_of(self, wanted: Series, field: str) -> NDArray[np.int64]:
         """The value for each cell of `wanted`, or 0."""
         if not self._series:
             return np.zeros(len(wanted.periods), np.int64)

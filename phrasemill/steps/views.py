@@ -4,11 +4,13 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
 from phrasemill import arrays
 from phrasemill.errors import InputError
 from phrasemill.periods import WHOLE_CORPUS, Contrast
 from phrasemill.series import Series
+from phrasemill.steps.columns import side_column
 
 
 def in_view(series: Series, contrast: Contrast | None) -> Series:
@@ -45,3 +47,22 @@ def _spans(periods: list[int], width: int) -> str:
     starts = [period for period in periods if period - width not in periods]
     ends = [period + width - 1 for period in periods if period + width not in periods]
     return ", ".join(f"{start}-{end}" for start, end in zip(starts, ends, strict=True))
+
+
+def undated(keys: pa.StringArray, values: dict[str, arrays.Array]) -> Series:
+    """One cell for each key."""
+    return Series(keys, np.arange(len(keys) + 1, dtype=np.int32), np.full(len(keys), WHOLE_CORPUS, np.int16), values)
+
+
+def own_counts(scored: pa.Table, words: int, contrast: Contrast | None) -> Series:
+    """The counts and volumes of merged or scored phrases: by period, or those of the foreground."""
+    fields = ("counts", "volumes")
+    if contrast is None:
+        return Series.from_table(scored.select(["phrase", "periods", *fields]), "phrase")
+    values = {field: arrays.to_numpy(scored[side_column("foreground", field, range(words))]) for field in fields}
+    return undated(arrays.whole(scored["phrase"]), values)
+
+
+def all_periods(series: Series) -> Series:
+    """One row for each key, with the sum of all its periods."""
+    return replace(series, periods=np.full_like(series.periods, WHOLE_CORPUS)).sum_by_key()
