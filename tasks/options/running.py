@@ -13,6 +13,7 @@ from phrasemill.budget import MB
 from phrasemill.checkpoints.checkpoint import WorkDir
 from phrasemill.errors import OptionError, PhrasemillError
 from phrasemill.options import one_of
+from tasks.emr.dry_run import DryRunFlag
 from tasks.parameters import Option
 from tasks.run import Run, RunParameter
 
@@ -33,6 +34,7 @@ class RunOptions(luigi.Task):  # type: ignore[misc]
     )
     engine = Option(one_of(("local", "spark", "emr")), "NAME", "where the steps run: local, spark or emr")
     spark_master = Option(str, "URL", "the master of --engine spark")
+    dry_run = DryRunFlag("print the requests of --engine emr, and start nothing")
     run_id: Run = RunParameter(default=None, positional=False, description=SUPPRESS)
 
     def __init_subclass__(cls) -> None:

@@ -1,0 +1,132 @@
+"""Starting and ending a Spark application, and what its executors can hold."""
+
+import os
+import re
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import phrasemill
+from phrasemill.budget import IMPORTS, LEAST_MEMORY, MB, WORKING_COPIES, Budget
+from phrasemill.engines.archives import zipped
+from phrasemill.engines.errors import ClusterError
+from phrasemill.engines.spark import executor
+
+JVM_BYTES = 256 * MB
+"""What an executor's JVM uses of its memory. It holds no rows, so the rest is for its Python workers."""
+MOST_PARTITION_BYTES = 256 * MB
+DEFAULTS = {
+    "spark.log.level": "ERROR",
+    "spark.ui.showConsoleProgress": "false",
+    # A standalone executor would else take all cores of its machine, and still only one executor's memory.
+    "spark.executor.cores": "1",
+    "spark.executor.memory": "1g",
+    "spark.driver.maxResultSize": "0",
+}
+"""Spark's own configuration (spark-defaults.conf, spark-submit) wins over these."""
+_ON_THIS_MACHINE = re.compile(r"local(\[.*\])?|spark://(localhost|127\.0\.0\.1):\d+")
+
+
+@dataclass(frozen=True)
+class Session:
+    context: Any
+    code: executor.Code
+
+    @property
+    def is_local(self) -> bool:
+        return bool(re.fullmatch(r"local(\[.*\])?", self.context.master))
+
+    @property
+    def last_attempt(self) -> int:
+        return 0 if self.is_local else int(self.context.getConf().get("spark.task.maxFailures", "4")) - 1
+
+    def budget(self, local_memory: int) -> Budget:
+        """Each core has a Python worker of its own. A local master has no executors, so they share `local_memory`."""
+        cores = self.context.defaultParallelism
+        share = max(local_memory // cores, LEAST_MEMORY) if self.is_local else self._worker_memory()
+        return Budget(cores, min((share - IMPORTS) // WORKING_COPIES, MOST_PARTITION_BYTES))
+
+    def _worker_memory(self) -> int:
+        conf = self.context.getConf()
+        workers = max(int(conf.get("spark.executor.cores")) // int(conf.get("spark.task.cpus", "1")), 1)
+        memory = conf.get("spark.executor.memory")
+        megabytes = self.context._jvm.org.apache.spark.network.util.JavaUtils.byteStringAsMb(memory)
+        share: int = (megabytes * MB - JVM_BYTES) // workers
+        if share < LEAST_MEMORY:
+            least = (JVM_BYTES + workers * LEAST_MEMORY) // MB
+            raise ClusterError(
+                f"spark.executor.memory is {memory}, too little for {workers} tasks at a time. "
+                f"Give it at least {least}m, or lower spark.executor.cores"
+            )
+        return share
+
+
+@contextmanager
+def spark_session(master: str, name: str) -> Iterator[Session]:
+    try:
+        from py4j.protocol import Py4JError
+        from pyspark import cloudpickle
+        from pyspark.errors import PySparkRuntimeError
+    except ImportError:
+        raise ClusterError("--engine spark needs PySpark. Install phrasemill with its spark extra") from None
+    with ExitStack() as stack:
+        try:
+            with _environment(master), _own_interrupt_handler():
+                context = stack.enter_context(_context(master, name))
+            files = executor.package_files(Path(phrasemill.__file__).parent)
+            code = executor.Code(executor.digest(files), context.broadcast(zipped(files)))
+            cloudpickle.register_pickle_by_value(executor)
+            # Until an executor has joined, the cluster's cores are unknown.
+            context._jsc.parallelize([0], 1).count()
+        except PySparkRuntimeError as error:
+            advice = "Check --spark-master, and that Java 17 or later is on the PATH or in JAVA_HOME"
+            raise ClusterError(f"Spark did not start ({error}). {advice}") from None
+        except Py4JError as error:
+            raise ClusterError(f"Spark did not start on {master}: {cause_of(error)}. Check --spark-master") from None
+        yield Session(context, code)
+
+
+def cause_of(error: Exception) -> str:
+    """A Java exception's message, without the stack trace."""
+    lines = str(error).splitlines()
+    return "\n".join(line.removeprefix(": ") for line in lines[len(lines) > 1 :] if line and line[0] != "\t")
+
+
+def _context(master: str, name: str) -> Any:
+    from pyspark import SparkConf, SparkContext
+
+    # Only a running JVM has read the user's configuration.
+    SparkContext._ensure_initialized()
+    conf = SparkConf().setMaster(master).setAppName(name).set("spark.python.worker.reuse", "true")
+    for key, value in DEFAULTS.items():
+        conf.setIfMissing(key, value)
+    return SparkContext(conf=conf)
+
+
+@contextmanager
+def _environment(master: str) -> Iterator[None]:
+    """Spark's ports, its UI among them, ask for no password. They stay on loopback unless other machines need them."""
+    wanted = {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
+    added = {name: wanted[name] for name in wanted.keys() - os.environ} if _ON_THIS_MACHINE.fullmatch(master) else {}
+    os.environ.update(added)
+    try:
+        yield
+    finally:
+        for name in added:
+            del os.environ[name]
+
+
+@contextmanager
+def _own_interrupt_handler() -> Iterator[None]:
+    """PySpark puts in a handler of Ctrl-C that outlives its context, and then fails."""
+    handler = signal.getsignal(signal.SIGINT)
+    try:
+        yield
+    finally:
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, handler)
