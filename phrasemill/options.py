@@ -38,6 +38,10 @@ def optional(parse: Callable[[str], Value], unset: str = "") -> Callable[[str], 
     return lambda text: None if text in ("", unset) else parse(text)
 
 
+def several(parse: Callable[[str], Value]) -> Callable[[str], tuple[Value, ...]]:
+    return lambda text: tuple(dict.fromkeys(parse(piece.strip()) for piece in text.split(",")))
+
+
 def truth(text: str) -> bool:
     if text.lower() not in _TRUTHS:
         raise ValueError("expected 0, 1, true or false")

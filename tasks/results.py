@@ -1,19 +1,30 @@
 """Tasks that end in a file for the user."""
 
 import re
+import shutil
+import sys
 from typing import Any, ClassVar
 
+from phrasemill import options
 from phrasemill.checkpoints.checkpoint import MANIFEST, fingerprint
 from phrasemill.corpus import NAMED, find_corpus
 from phrasemill.errors import OptionError
 from phrasemill.languages import LANGUAGES
-from phrasemill.storage import name_of, resolved, store_for
+from phrasemill.storage import Entry, name_of, resolved, store_for
 from tasks.base import CheckpointTarget, CheckpointTask
 from tasks.options.ranking import MeasureOptions
 from tasks.options.running import RunOptions
 from tasks.parameters import Option
 
 _ALWAYS_NAMED = ("corpus", "lang", "measure", "include_stopwords")
+
+
+def table_file() -> Option[str | None]:
+    return Option(
+        options.optional(options.file_ending_in(*options.RESULT_SUFFIXES)),
+        "FILE",
+        "the result: .tsv, .csv, .jsonl or .parquet, local or on s3:// (default: in the work dir's results folder)",
+    )
 
 
 class ResultTarget(CheckpointTarget):
@@ -55,6 +66,12 @@ class ResultTask(CheckpointTask, MeasureOptions):
         if resolved(self.out) in {resolved(file.entry.address) for file in files} and not self._published_before():
             raise OptionError(f"--out {self.out} is a file of the corpus; choose another name")
         return [self.out]
+
+    def print_preview(self) -> None:
+        [file] = self.checkpoint.manifest().attachments
+        with self.work.store.open(Entry(self.work / file.path, file.size)) as rows:
+            shutil.copyfileobj(rows, sys.stdout.buffer)
+        sys.stdout.flush()
 
     def _published_before(self) -> bool:
         folders = (path.removesuffix(f"/{MANIFEST}") for path in self.work.sizes(self.task_family) if MANIFEST in path)

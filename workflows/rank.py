@@ -1,6 +1,5 @@
 """Ranked lists of phrases."""
 
-import shutil
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -12,12 +11,10 @@ from phrasemill.languages import LANGUAGES
 from phrasemill.measures import MEASURES
 from phrasemill.ranking.listing import Listing
 from phrasemill.ranking.summary import summary
-from phrasemill.storage import Entry
 from tasks.base import CheckpointTask
 from tasks.candidates import scored_phrases
 from tasks.options.ranking import ListingOptions
-from tasks.parameters import Option
-from tasks.results import ResultTask
+from tasks.results import ResultTask, table_file
 
 if TYPE_CHECKING:
     from phrasemill.checkpoints.build import Build
@@ -29,11 +26,7 @@ class RankPhrases(ResultTask, ListingOptions):
     version = 1
     default_ending = ".tsv"
 
-    out = Option(
-        options.optional(options.file_ending_in(*options.RESULT_SUFFIXES)),
-        "FILE",
-        "the result: .tsv, .csv, .jsonl or .parquet, local or on s3:// (default: in the work dir's results folder)",
-    )
+    out = table_file()
 
     def requires(self) -> dict[str, CheckpointTask]:
         return {"scored": scored_phrases(self, self.measure, self.listing.flagged)}
@@ -62,10 +55,7 @@ class RankPhrases(ResultTask, ListingOptions):
         lines = summary(manifest, self.listing, self.corpus_files, self.work, self.result_address, self.run_id.name)
         print("", *lines[: None if preview else -1], sep="\n", file=sys.stderr, flush=True)
         if preview:
-            [file] = manifest.attachments
-            with self.work.store.open(Entry(self.work / file.path, file.size)) as rows:
-                shutil.copyfileobj(rows, sys.stdout.buffer)
-            sys.stdout.flush()
+            self.print_preview()
 
 
 class RankAllLists(ListingOptions, luigi.WrapperTask):  # type: ignore[misc]

@@ -29,7 +29,8 @@ def logdice(counts: Counts) -> Doubles:
 
 
 def t_score(counts: Counts) -> Doubles:
-    return (counts.phrase - _expected(counts)) / np.sqrt(counts.phrase)
+    score: Doubles = (counts.phrase - _expected(counts)) / np.sqrt(counts.phrase)
+    return score
 
 
 def llr(counts: Counts) -> Doubles:

@@ -1,0 +1,1 @@
+"""Judging a ranking by where it puts the phrases of a gold list."""
