@@ -22,6 +22,14 @@ class Language:
     """The language's name in Google's 2009 and 2012 releases."""
     google_2020: str
     right_to_left: bool = False
+    abbreviation: str = ""
+    """A regex for the words that end in a dot, in lower case. It suits both `regex` and RE2."""
+    hyphen_separates: bool = False
+    """In running text, a hyphen stands between two words of a phrase."""
+    acronym_quotes: bool = False
+    """Words have `"` inside and `'` at their end."""
+    prefix_before_quotation: str = "(?!)"
+    """A regex for a prefix and the `"` after it, where that opens a quotation and marks no acronym."""
 
     @property
     def stop_list(self) -> Path:
@@ -30,6 +38,12 @@ class Language:
 
 _LATIN = r"[\p{Script=Latin}&&\p{L}]+"
 _HEBREW = r"[\p{Script=Hebrew}&&\p{L}]+"
+_ENGLISH_ABBREVIATION = r"(?:\p{Latin}\.){2,}|(?:mr|mrs|ms|dr|st)\."
+# An acronym has one letter after its mark (ש"ס), or one and a plural ending (מ"כים).
+_HEBREW_QUOTATION = (
+    r"(?=[א-ת])(?:ו\p{M}*)?(?:(?:כ\p{M}*)?ש\p{M}*)?(?:מ\p{M}*ה\p{M}*|[הבכלמ]\p{M}*)?"
+    r"(?![\"״“”](?<=[מש].)[א-ת]ים\b)[\"״“”](?=(?:\p{L}\p{M}*){2})"
+)
 
 LANGUAGES = {
     language.code: language
@@ -39,10 +53,11 @@ LANGUAGES = {
             name="English",
             plain_letters="[a-z]",
             plain_initials="[a-z]",
-            word=rf"{_LATIN}(?:['-]{_LATIN})*|(?:[\p{{Script=Latin}}&&\p{{L}}]\.){{2,}}|(?:mr|mrs|ms|dr|st)\.",
+            word=rf"{_LATIN}(?:['-]{_LATIN})*|{_ENGLISH_ABBREVIATION}",
             code_page="cp1252",
             google_2009="eng-us-all",
             google_2020="eng-us",
+            abbreviation=_ENGLISH_ABBREVIATION,
         ),
         Language(
             code="heb",
@@ -54,6 +69,9 @@ LANGUAGES = {
             google_2009="heb-all",
             google_2020="heb",
             right_to_left=True,
+            hyphen_separates=True,
+            acronym_quotes=True,
+            prefix_before_quotation=_HEBREW_QUOTATION,
         ),
     )
 }

@@ -5,6 +5,8 @@ from phrasemill.corpus import canonical_name
 from phrasemill.languages import LANGUAGES
 from phrasemill.options import one_of, optional, whole_number
 from phrasemill.periods import ALL_YEARS
+from phrasemill.storage import absolute
+from phrasemill.texts.settings import CORPUS_FORMATS, YEAR_SOURCES
 from tasks.options.running import RunOptions
 from tasks.parameters import Option
 
@@ -14,7 +16,7 @@ class ReadingOptions(RunOptions):
     corpus = Option(
         canonical_name,
         "WHERE",
-        "sample, google-2009, google-2012, google-2020, or a file, folder, glob, s3:// or https:// address",
+        "sample, sotu, google-2009, google-2012, google-2020, or a file, folder, glob, s3:// or https:// address",
     )
     tokens = Option(
         one_of(("words", "raw")), "MODE", "words folds tokens and keeps words only; raw keeps all as written"
@@ -27,3 +29,15 @@ class ReadingOptions(RunOptions):
     )
     encoding = Option(optional(options.encoding), "NAME", "the corpus's encoding, where it is not recognised")
     max_bad_rows = Option(whole_number(0), "N", "malformed rows to pass over in a file, if more than one in a million")
+    corpus_format = Option(
+        one_of(CORPUS_FORMATS), "KIND", "texts or counts, where the files leave it in doubt", default="auto"
+    )
+    text_column = Option(optional(str), "NAME", "the column of texts, if its name is not a usual one", default="")
+    date_column = Option(optional(str), "NAME", "the column of dates, if its name is not a usual one", default="")
+    metadata = Option(optional(absolute), "FILE", "a table that gives each text file's year or date", default="")
+    years_from = Option(
+        one_of(YEAR_SOURCES),
+        "SOURCE",
+        "file or folder: date texts by those names alone; none: by nothing",
+        default="auto",
+    )

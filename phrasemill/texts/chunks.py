@@ -1,0 +1,101 @@
+"""The compiled passes over a batch of texts: from bytes to chunks, and from chunks to word ids."""
+
+import numpy as np
+
+from phrasemill.arrays import Array
+from phrasemill.compiled import inlined, kernel
+
+LONGEST_CHUNK = 1000
+"""In bytes. A longer one, such as an encoded picture, counts as one token that is no word."""
+_LINE_FEED, _RETURN, _SPACE, _TAB, _HYPHEN = b"\n\r \t-"
+_NO_BREAK_SPACE = (0xC2, 0xA0)
+_BORDER, _TOO_LONG = 0, 1
+BORDER_CHUNK, LONG_CHUNK = chr(_BORDER), chr(_TOO_LONG)
+
+
+@inlined
+def _space_at(text: Array, at: int, end: int) -> int:
+    """The length of the white space character here, or 0."""
+    byte = text[np.uint64(at)]
+    if byte <= _SPACE:
+        return 1 if byte == _SPACE or _TAB <= byte <= _RETURN else 0
+    return 2 if byte == _NO_BREAK_SPACE[0] and at + 1 < end and text[np.uint64(at + 1)] == _NO_BREAK_SPACE[1] else 0
+
+
+@inlined
+def _skip_spaces(text: Array, at: int, end: int) -> tuple[int, int]:
+    """Where the next chunk starts, and how many lines end on the way."""
+    lines = 0
+    while at < end:
+        length = _space_at(text, at, end)
+        if not length:
+            break
+        byte = text[np.uint64(at)]
+        if byte == _LINE_FEED or (byte == _RETURN and not (at + 1 < end and text[at + 1] == _LINE_FEED)):
+            lines += 1
+        at += length
+    return at, lines
+
+
+@kernel
+def split(
+    text: Array, borders: Array, own: tuple[int, int], chunks: tuple[Array, Array], ends: Array
+) -> tuple[int, int]:
+    """Copy out the chunks of each document, with a border chunk at each blank line and at the document's end.
+
+    Chunks that start before the bytes `own` are left out. `ends` receives the number of chunks up to each document's
+    end. Returns the number of chunks, and of those that start within `own`.
+    """
+    offsets, copied = chunks
+    count = owned = filled = 0
+    for document in range(len(ends)):
+        end = np.int64(borders[document + 1])
+        at, lines = _skip_spaces(text, np.int64(borders[document]), end)
+        while at < end:
+            start, first = at, filled
+            while True:
+                while at < end and not _space_at(text, at, end):
+                    copied[np.uint64(filled)] = text[np.uint64(at)]
+                    filled += 1
+                    at += 1
+                at, lines = _skip_spaces(text, at, end)
+                # A line that was wrapped at a hyphen goes on in the same chunk.
+                if lines != 1 or at == end or copied[filled - 1] != _HYPHEN:
+                    break
+            if start < own[0]:
+                filled = first
+                continue
+            if filled - first > LONGEST_CHUNK:
+                copied[first], filled = _TOO_LONG, first + 1
+            count += 1
+            offsets[count] = filled
+            if lines > 1 or at == end:
+                copied[filled] = _BORDER
+                filled += 1
+                count += 1
+                offsets[count] = filled
+            if start < own[1]:
+                owned = count
+        ends[document] = count
+    return count, owned
+
+
+@kernel
+def spell_out(chunks: Array, lexicon: tuple[Array, Array, Array, Array], marks: Array, ids: Array) -> None:
+    """Put the ids of each chunk end to end. `marks`, ascending places among the chunks, become places among the ids."""
+    offsets, entries, ends_in_dot, opens_sentence = lexicon
+    filled = mark = 0
+    after_dot = False
+    for place in range(len(chunks)):
+        chunk = np.uint64(chunks[place])
+        while mark < len(marks) and marks[mark] == place:
+            marks[mark] = filled
+            mark += 1
+        if after_dot and opens_sentence[chunk]:
+            ids[filled] = -1
+            filled += 1
+        after_dot = ends_in_dot[chunk]
+        for entry in range(np.uint64(offsets[chunk]), np.uint64(offsets[chunk + np.uint64(1)])):
+            ids[np.uint64(filled)] = entries[entry]
+            filled += 1
+    marks[mark:] = filled
