@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from phrasemill.measures import MEASURES
 from tasks.base import CheckpointTask, NgramTask
 from tasks.options.ranking import CandidateOptions, MeasureOptions
-from tasks.reading import AggregateDecades
+from tasks.reading import counted
 from tasks.scoring import ScorePhrases
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ class FindScanningErrors(CheckpointTask):
     version = 1
 
     def requires(self) -> dict[str, CheckpointTask]:
-        return {"pairs": self.clone(AggregateDecades, words=2)}
+        return {"pairs": counted(self, 2)}
 
     def build(self, build: "Build") -> None:
         from phrasemill.steps import find_scanning_errors as step

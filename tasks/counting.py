@@ -9,7 +9,7 @@ from phrasemill.reading.word_lists import read_word_list
 from phrasemill.words import fold
 from tasks.base import CheckpointTask, NgramTask
 from tasks.options.ranking import MeasureOptions, StopwordOptions
-from tasks.reading import AggregateDecades
+from tasks.reading import counted, has_ngrams
 
 if TYPE_CHECKING:
     from phrasemill.checkpoints.build import Build
@@ -21,7 +21,7 @@ class FilterStopwords(NgramTask, StopwordOptions):
     version = 2
 
     def requires(self) -> dict[str, CheckpointTask]:
-        return {"phrases": self.clone(AggregateDecades)}
+        return {"phrases": counted(self, self.words)}
 
     def stop_words(self) -> frozenset[str]:
         if self.include_stopwords:
@@ -71,7 +71,7 @@ class CountWords(NgramTask, MeasureOptions):
     def counted_slots(self) -> int:
         # Unigram counts lack the stop words inside a longer phrase, and the forms that were grouped.
         unigrams_fit = self.contrast and self.words == 2 and not self.prefixes
-        return 1 if unigrams_fit and self.corpus_files.with_words(1) else self.words
+        return 1 if unigrams_fit and has_ngrams(self, 1) else self.words
 
     def requires(self) -> dict[str, CheckpointTask]:
         return {"phrases": kept_phrases(self, self.counted_slots())}

@@ -41,7 +41,8 @@ def llr(counts: Counts) -> Doubles:
     cells = _table(counts)
     with np.errstate(invalid="ignore", divide="ignore"):
         terms = [np.where(o > 0, o * np.log1p(excess / e) - excess, e) for o, e, excess in cells]
-    return np.copysign(2 * reduce(np.add, terms), cells[0].excess)
+    score: Doubles = np.copysign(2 * reduce(np.add, terms), cells[0].excess)
+    return score
 
 
 def chi2(counts: Counts) -> Doubles:

@@ -8,6 +8,7 @@ from phrasemill.corpus import SAMPLE, Corpus
 from phrasemill.periods import WHOLE_CORPUS
 from phrasemill.phrasing import amount, reasons
 from phrasemill.ranking.listing import PREVIEW_MIN_COUNT, Listing
+from phrasemill.texts.summary import describe_reading
 
 Line = tuple[str, str]
 NAMES_SHOWN = 5
@@ -46,6 +47,7 @@ def describe_corpus(corpus: Corpus) -> Iterator[Line]:
 
 
 def describe_counts(manifest: Manifest, work_dir: WorkDir) -> Iterator[Line]:
+    yield from describe_reading(manifest)
     for record in manifest.records_of("AggregateDecades"):
         rows, dropped = record.tally["rows"], record.tally["dropped"]
         text = f"{amount(rows['read'], 'row')} read, {rows['kept']:,} kept, {dropped.total():,} dropped"
