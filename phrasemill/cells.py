@@ -3,7 +3,7 @@
 import numpy as np
 
 from phrasemill.arrays import Array
-from phrasemill.compiled import kernel
+from phrasemill.compiled import inlined, kernel
 from phrasemill.periods import WHOLE_CORPUS
 
 
@@ -25,6 +25,14 @@ def order_by_group(groups: Array, starts: Array, order: Array) -> None:
         starts[groups[row]] += 1
 
 
+@inlined
+def _ascend(periods: Array, start: int, end: int) -> bool:
+    falls = False
+    for cell in range(np.uint64(start + 1), np.uint64(end)):
+        falls |= periods[cell] <= periods[cell - np.uint64(1)]
+    return not falls
+
+
 @kernel
 def merge_rows(
     offsets: Array, periods: Array, order: Array, ends: Array, places: Array, merged: tuple[Array, Array, Array]
@@ -37,6 +45,13 @@ def merge_rows(
     filled = start = 0
     for group in range(len(ends)):
         first = filled
+        if ends[group] == start + 1 and _ascend(periods, offsets[order[start]], offsets[order[start] + 1]):
+            for cell in range(np.uint64(offsets[order[start]]), np.uint64(offsets[order[start] + 1])):
+                new_periods[np.uint64(filled)], targets[cell] = periods[cell], filled
+                filled += 1
+            new_offsets[group + 1] = filled
+            start += 1
+            continue
         for member in range(start, ends[group]):
             for cell in range(np.uint64(offsets[order[member]]), np.uint64(offsets[order[member] + 1])):
                 period = periods[cell]
@@ -69,16 +84,37 @@ def add_into(values: Array, targets: Array, sums: Array) -> bool:
 
 
 @kernel
-def look_up(own: tuple[Array, Array, Array], rows: Array, offsets: Array, periods: Array, found: Array) -> None:
-    """For each wanted cell, the value of the same period in its row of `own`. Periods ascend on both sides."""
-    own_offsets, own_periods, values = own
-    for wanted in range(len(rows)):
-        if rows[wanted] < 0:
+def look_up(
+    own: tuple[Array, Array, Array], wanted: tuple[Array, Array, Array, Array], spread: Array, found: Array
+) -> None:
+    """For each wanted cell, the value of its period in one row and one column of `own`.
+
+    The row is spread out by period, which serves all who ask for it in turn without a search.
+    """
+    own_offsets, own_periods, columns = own
+    rows, column_of, offsets, periods = wanted
+    start = end = 0
+    for asking in range(len(rows)):
+        if rows[asking] < 0:
             continue
-        at, end = np.uint64(own_offsets[rows[wanted]]), np.uint64(own_offsets[rows[wanted] + 1])
-        for cell in range(np.uint64(offsets[wanted]), np.uint64(offsets[wanted + 1])):
-            while at < end and own_periods[at] < periods[cell]:
-                at += np.uint64(1)
-            if at < end and own_periods[at] == periods[cell]:
-                found[cell] = values[at]
-                at += np.uint64(1)
+        if (start, end) != (own_offsets[rows[asking]], own_offsets[rows[asking] + 1]):
+            for cell in range(start, end):
+                for column in range(len(columns)):
+                    spread[column, own_periods[cell] - WHOLE_CORPUS] = 0
+            start, end = own_offsets[rows[asking]], own_offsets[rows[asking] + 1]
+            for cell in range(start, end):
+                for column in range(len(columns)):
+                    spread[column, own_periods[cell] - WHOLE_CORPUS] = columns[column, cell]
+        for at in range(np.uint64(offsets[asking]), np.uint64(offsets[asking + 1])):
+            found[at] = spread[column_of[asking], np.uint64(periods[at] - WHOLE_CORPUS)]
+
+
+@kernel
+def total_by_period(periods: Array, values: Array, totals: Array) -> None:
+    """Each period's cells, and the sums of their values' low and high 32 bits, which cannot overflow."""
+    for cell in range(len(periods)):
+        slot = np.uint64(periods[cell] - WHOLE_CORPUS)
+        totals[slot, 0] += 1
+        if len(values):
+            totals[slot, 1] += values[cell] & 0xFFFFFFFF
+            totals[slot, 2] += values[cell] >> 32

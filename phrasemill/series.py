@@ -92,8 +92,15 @@ class Series:
 
     def look_up(self, name: str, rows: NDArray[np.int32], wanted: "Series") -> NDArray[np.int64]:
         """For each cell of `wanted`, the value here in that period and in the row that `rows` names; 0 if none."""
-        found = np.zeros(len(wanted.periods), np.int64)
-        cells.look_up((self.offsets, self.periods, self.values[name]), rows, wanted.offsets, wanted.periods, found)
+        return self.look_up_among(self.values[name][np.newaxis], np.zeros(len(rows), np.int8), rows, wanted)
+
+    def look_up_among(
+        self, columns: Array, column_of: NDArray[np.int8], rows: NDArray[np.int32], wanted: "Series"
+    ) -> NDArray[np.int64]:
+        """The same, where each row of `wanted` chooses one of several columns of values."""
+        found, spread = np.zeros(len(wanted.periods), np.int64), np.zeros((len(columns), PERIOD_SLOTS), np.int64)
+        asked = rows, column_of, wanted.offsets, wanted.periods
+        cells.look_up((self.offsets, self.periods, columns), asked, spread, found)
         return found
 
     def with_keys(self, keys: pa.StringArray) -> Self:

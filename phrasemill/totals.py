@@ -12,23 +12,19 @@ FIXED_POINT = 2**60
 
 
 def sum_by_period(periods: NDArray[np.int16], values: NDArray[np.int64]) -> dict[str, int]:
-    slots = periods.astype(np.intp) - WHOLE_CORPUS
-    largest = max(int(values.max(initial=0)), -int(values.min(initial=0)))
-    # Halves of 32 bits cannot overflow where whole values might.
-    pieces = {0: values} if largest * len(values) < 2**63 else {0: values & 0xFFFFFFFF, 32: values >> 32}
-    totals: dict[str, int] = {}
-    for shift, piece in pieces.items():
-        sums = np.zeros(PERIOD_SLOTS, np.int64)
-        np.add.at(sums, slots, piece)
-        for slot in np.flatnonzero(sums).tolist():
-            period = str(slot + WHOLE_CORPUS)
-            totals[period] = totals.get(period, 0) + (int(sums[slot]) << shift)
-    return totals
+    return {period: low + (high << 32) for period, (_, low, high) in _totals(periods, values).items()}
 
 
 def count_by_period(periods: NDArray[np.int16]) -> dict[str, int]:
-    counts = np.bincount(periods.astype(np.intp) - WHOLE_CORPUS)
-    return {str(slot + WHOLE_CORPUS): int(counts[slot]) for slot in np.flatnonzero(counts).tolist()}
+    return {period: count for period, (count, _, _) in _totals(periods, np.empty(0, np.int64)).items()}
+
+
+def _totals(periods: NDArray[np.int16], values: NDArray[np.int64]) -> dict[str, list[int]]:
+    from phrasemill.cells import total_by_period  # Ranking needs this module, and must start without Numba.
+
+    totals = np.zeros((PERIOD_SLOTS, 3), np.int64)
+    total_by_period(periods, values, totals)
+    return {str(slot + WHOLE_CORPUS): totals[slot].tolist() for slot in np.flatnonzero(totals[:, 0]).tolist()}
 
 
 def by_period(totals: Counter[str], dtype: type = np.float64) -> np.ndarray:

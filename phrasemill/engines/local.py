@@ -6,6 +6,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from phrasemill.allocator import shared_heap
 from phrasemill.budget import Budget
 from phrasemill.engines import Progress, Result, Runnable
 
@@ -34,7 +35,8 @@ class LocalEngine:
 
         pool = ThreadPoolExecutor(self.budget.threads)
         try:
-            yield pool.map(run, jobs)
+            with shared_heap(self.budget):
+                yield pool.map(run, jobs)
         finally:
             stopping.set()
             pool.shutdown(cancel_futures=True)
