@@ -32,7 +32,7 @@ class EvaluateRanking(ResultTask, ListingOptions):
 
     version = 1
     default_ending = ".tsv"
-    measure = "evaluation"  # type: ignore[assignment]
+    measure = "evaluation"
     min_pmi = rel_min_pmi = top = flag_suspects = None  # type: ignore[assignment]
 
     gold = Option(absolute, "FILE", "the phrases that a ranking should find, one a line")
