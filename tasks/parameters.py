@@ -15,8 +15,9 @@ from phrasemill.storage import shown
 Value = TypeVar("Value")
 
 SECTION = "phrasemill"
+CONFIG_FOLDER = Path(__file__).parents[1] / "config"
 PACKAGED_CONFIG = ConfigParser(interpolation=None)
-PACKAGED_CONFIG.read(Path(__file__).parents[1] / "config" / "luigi.cfg", encoding="utf-8")
+PACKAGED_CONFIG.read(CONFIG_FOLDER / "luigi.cfg", encoding="utf-8")
 
 
 class Option(luigi.Parameter, Generic[Value]):  # type: ignore[misc]

@@ -4,16 +4,19 @@ import logging
 import sys
 import threading
 import time
+from contextlib import suppress
+from datetime import timedelta
 from typing import Any, Self
 
 import luigi
+from luigi.rpc import RPCError
 
 from phrasemill.checkpoints.manifest import Record
 from phrasemill.phrasing import amount, size
 
 log = logging.getLogger("phrasemill")
 
-SCHEDULER_SECONDS = 1
+SCHEDULER_SECONDS = 0.5
 LOG_SECONDS = 60
 
 
@@ -25,13 +28,22 @@ class TaskProgress:
         self._lock = threading.Lock()
         self._bar: Any = None
         self._done = self._total = 0
-        self._began = self._told_scheduler = self._logged = time.monotonic()
+        self._began = self._logged = time.monotonic()
+        self._message = "starting"
+        self._ended = threading.Event()
+        # A scheduler that is slow or being restarted must not hold up the work.
+        self._messenger = threading.Thread(target=self._keep_scheduler_told, daemon=True)
 
     def __enter__(self) -> Self:
+        self._messenger.start()
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, failure: object, *details: object) -> None:
         self._close_bar()
+        self._ended.set()
+        if not failure:
+            self._messenger.join()
+            self._tell_scheduler()
 
     def begin(self, stage: str, pending: int, finished: int, weight: int) -> None:
         self._close_bar()
@@ -43,30 +55,33 @@ class TaskProgress:
             )
         elif finished:
             self.say(f"resuming after {finished:,} of {amount(pending + finished, 'partition')}")
+        else:
+            self._message = self._status()
         if sys.stderr.isatty() and log.isEnabledFor(logging.INFO):
             from tqdm import tqdm
 
+            # Its default lock is a semaphore between processes, which a killed run would leak.
+            tqdm.set_lock(threading.RLock())
             self._bar = tqdm(desc=self._name, total=weight, unit="B", unit_scale=True, leave=False, delay=0.3)
-        self._tell_scheduler(self._status())
 
     def advance(self, weight: int) -> None:
         with self._lock:
             self._done += weight
-            now = time.monotonic()
+            self._message = self._status()
             if self._bar is not None:
                 self._bar.update(weight)
-            elif now - self._logged >= LOG_SECONDS:
-                self._logged = now
-                log.info("%s: %s", self._name, self._status())
-            if now - self._told_scheduler >= SCHEDULER_SECONDS:
-                self._tell_scheduler(self._status())
+            elif time.monotonic() - self._logged >= LOG_SECONDS:
+                self._logged = time.monotonic()
+                log.info("%s: %s", self._name, self._message)
 
     def say(self, message: str) -> None:
+        if self._bar is not None:
+            self._bar.clear()
         log.info("%s: %s", self._name, message)
-        self._tell_scheduler(message)
+        self._message = message
 
     def waiting(self) -> None:
-        self.say("waiting for another run that is making the same checkpoint")
+        self.say("waiting for another run that is doing the same work")
 
     def finished(self, record: Record) -> None:
         self._close_bar()
@@ -77,14 +92,20 @@ class TaskProgress:
         status = f"{size(self._done)} of {size(self._total)}"
         if self._done:
             rate = self._done / max(time.monotonic() - self._began, 1e-3)
-            status += f", {size(rate)}/s, about {(self._total - self._done) / rate:,.0f} s left"
+            left = timedelta(seconds=round(max(self._total - self._done, 0) / rate))
+            status += f", {size(rate)}/s, about {left} left"
         return status
 
-    def _tell_scheduler(self, message: str) -> None:
-        self._told_scheduler = time.monotonic()
-        if self._task.set_status_message:
-            self._task.set_status_message(message)
-            self._task.set_progress_percentage(100 * self._done // max(self._total, 1))
+    def _keep_scheduler_told(self) -> None:
+        while not self._ended.wait(SCHEDULER_SECONDS):
+            self._tell_scheduler()
+
+    def _tell_scheduler(self) -> None:
+        set_message, set_percentage = self._task.set_status_message, self._task.set_progress_percentage
+        if set_message and set_percentage:
+            with suppress(RPCError):
+                set_message(self._message)
+                set_percentage(min(100 * self._done // max(self._total, 1), 100))
 
     def _close_bar(self) -> None:
         if self._bar is not None:

@@ -2,9 +2,14 @@
 
 import os
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import luigi
+
+from phrasemill.checkpoints.checkpoint import Checkpoint, WorkDir
+
+if TYPE_CHECKING:
+    from phrasemill.checkpoints.locks import Lease
 
 Value = TypeVar("Value")
 
@@ -18,6 +23,7 @@ class Run:
         """The task that was asked for."""
         self.failure: BaseException | None = None
         self._memory: dict[Hashable, Any] = {}
+        self._leases: dict[WorkDir, Lease] = {}
 
     def __str__(self) -> str:
         return self.name
@@ -30,6 +36,18 @@ class Run:
     def forget(self) -> None:
         self._memory.clear()
         self.failure = None
+
+    def lease(self, checkpoint: Checkpoint) -> None:
+        """Keep `prune` from a checkpoint and all that it is made from, until the run ends."""
+        from phrasemill.checkpoints.locks import Lease
+
+        if checkpoint.work_dir not in self._leases:
+            self._leases[checkpoint.work_dir] = Lease(checkpoint.work_dir)
+        self._leases[checkpoint.work_dir].extend(checkpoint.lineage())
+
+    def end(self) -> None:
+        while self._leases:
+            self._leases.popitem()[1].release()
 
 
 class RunParameter(luigi.Parameter):  # type: ignore[misc]

@@ -1,9 +1,14 @@
 """The packaged Luigi config, laid under the user's own."""
 
+import configparser
+import os
 from collections.abc import Collection
 from difflib import get_close_matches
+from pathlib import Path
 
 from luigi.configuration import get_config
+from luigi.interface import core
+from luigi.parameter import ParameterException
 
 from phrasemill.errors import OptionError
 from phrasemill.options import nearest
@@ -20,7 +25,14 @@ def load_config() -> None:
 
 
 def check_config(options: Collection[str], tasks: Collection[str]) -> None:
-    """Luigi passes over a misspelt section or key, and the run would quietly use a default."""
+    """Luigi passes over a missing file and a misspelt section or key, and the run would quietly use a default."""
+    path = os.environ.get("LUIGI_CONFIG_PATH")
+    if path and not (Path(path).is_file() and os.access(path, os.R_OK)):
+        raise OptionError(f"LUIGI_CONFIG_PATH names {path}, which is no readable file")
+    try:
+        core()
+    except (ValueError, ParameterException, configparser.Error) as error:
+        raise OptionError(f"one of Luigi's own options, such as --workers, has a bad value: {error}") from None
     config, ours = get_config(), [SECTION, *tasks]
     by_lower_case = {name.lower(): name for name in ours}
     for section in config.sections():

@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, Protocol
 
 from phrasemill.budget import Budget
-from phrasemill.checkpoints.checkpoint import MANIFEST, Checkpoint, WorkDir
+from phrasemill.checkpoints.checkpoint import MANIFEST, PARTIAL, Checkpoint, WorkDir
 from phrasemill.checkpoints.manifest import Manifest, Outcome, Record, decode, encode
 from phrasemill.checkpoints.output import Output, Pulse
 from phrasemill.checkpoints.partitions import Step, plan
@@ -46,7 +46,7 @@ class Job:
     def __call__(self, pulse: Pulse) -> Outcome:
         out = Output(self.work_dir, self.prefix, self.budget, pulse)
         self.work(out)
-        outcome = out.finish()
+        outcome = _with_checksums(out.finish(), self.work_dir)
         if not outcome.tally.get("unfinished"):
             self.work_dir.store.write(self.work_dir / self.receipt, encode(outcome))
         return outcome
@@ -114,7 +114,7 @@ class Build:
 
     def commit(self, outcome: Outcome, rows_in: int | None = None, rows_out: int | None = None) -> None:
         """Write the manifest, and sweep away all else that this or an earlier attempt wrote."""
-        checkpoint, store = self.checkpoint, self.work_dir.store
+        checkpoint, outcome = self.checkpoint, _with_checksums(outcome, self.work_dir)
         record = Record(
             step=checkpoint.step,
             version=checkpoint.version,
@@ -131,13 +131,27 @@ class Build:
         )
         upstream = {earlier.fingerprint: earlier for m in self.manifests.values() for earlier in m.history}
         manifest = Manifest(record, list(upstream.values()), outcome.parts, outcome.attachments)
-        # The last stage's receipts stay, so that a lost part costs one partition.
-        kept = {file.path for file in outcome.files}.union(self._receipts if outcome.parts else ())
+        path = f"{checkpoint.folder}/{MANIFEST}"
+        # The last stage's receipts stay, so that a lost part costs one partition. Sweeping comes first, since no
+        # later run looks into a complete checkpoint.
+        self._sweep({path, *(file.path for file in outcome.files), *(self._receipts if outcome.parts else ())})
+        self.work_dir.store.write(self.work_dir / path, encode(manifest))
+
+    def _sweep(self, kept: set[str]) -> None:
+        def is_left_over(path: str) -> bool:
+            return path not in kept and (self.checkpoint.fingerprint in path or PARTIAL.sub(r"/\1", path) in kept)
+
         written = (path for folder in self._folders for path in self.work_dir.sizes(folder))
-        store.delete([self.work_dir / path for path in written if checkpoint.fingerprint in path and path not in kept])
-        store.write(self.work_dir / f"{checkpoint.folder}/{MANIFEST}", encode(manifest))
+        self.work_dir.store.delete([self.work_dir / path for path in written if is_left_over(path)])
 
     def _finished(self, job: Job, sizes: dict[str, int]) -> Outcome | None:
         fields = decode(self.work_dir.store.read(self.work_dir / job.receipt)) if job.receipt in sizes else None
         outcome = Outcome.from_json(fields) if fields else None
-        return outcome if outcome and all(sizes.get(file.path) == file.size for file in outcome.files) else None
+        if outcome and all(sizes.get(file.path) == file.size for file in outcome.files):
+            return outcome if self.work_dir.intact(outcome.files) else None
+        return None
+
+
+def _with_checksums(outcome: Outcome, work_dir: WorkDir) -> Outcome:
+    parts, attachments = (list(map(work_dir.with_checksum, files)) for files in (outcome.parts, outcome.attachments))
+    return replace(outcome, parts=parts, attachments=attachments)

@@ -3,16 +3,19 @@
 import hashlib
 import json
 import posixpath
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from phrasemill.checkpoints.manifest import FORMAT, File, Manifest, decode
 from phrasemill.errors import StorageError
-from phrasemill.storage import Store, store_for
+from phrasemill.storage import Entry, Store, is_local, store_for
 
 MANIFEST = "manifest.json"
+PARTIAL = re.compile(r"/\.([^/]+)\.[0-9a-f]{8}\.partial$")
+"""What a killed writer leaves on a disk, around the name of the file that it was writing."""
 
 
 def fingerprint(*content: Any) -> str:
@@ -43,6 +46,22 @@ class WorkDir:
             sizes |= self.sizes(folder)
         return all(sizes.get(file.path) == file.size for file in files)
 
+    def with_checksum(self, file: File) -> File:
+        return replace(file, crc32=self._crc32(file)) if file.crc32 is None and is_local(self.address) else file
+
+    def intact(self, files: Iterable[File]) -> bool:
+        """Whether these files hold the bytes that were written. It reads them all."""
+        return not is_local(self.address) or all(f.crc32 is None or f.crc32 == self._crc32(f) for f in files)
+
+    def _crc32(self, file: File) -> int:
+        from isal.isal_zlib import crc32
+
+        checksum = 0
+        with self.store.open(Entry(self / file.path, file.size)) as content:
+            while chunk := content.read(2**18):
+                checksum = crc32(chunk, checksum)
+        return checksum
+
     def manifest(self, folder: str) -> Manifest | None:
         fields = decode(self.store.read(self / f"{folder}/{MANIFEST}"))
         return Manifest.from_json(fields) if fields else None
@@ -64,6 +83,10 @@ class Checkpoint:
     @property
     def folder(self) -> str:
         return f"{self.step}/{self.fingerprint}"
+
+    def lineage(self) -> set[str]:
+        """Its folder, and those of all that it is made from."""
+        return {self.folder}.union(*(checkpoint.lineage() for checkpoint in self.inputs.values()))
 
     def whole_manifest(self) -> Manifest | None:
         """The manifest, if it and every file that it lists are whole."""

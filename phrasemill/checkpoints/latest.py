@@ -1,10 +1,9 @@
 """The work dir's note of its latest run, which the commands that inspect a run default to."""
 
-import json
 from dataclasses import dataclass
 
 from phrasemill.checkpoints.checkpoint import Checkpoint, WorkDir
-from phrasemill.checkpoints.manifest import FORMAT, decode
+from phrasemill.checkpoints.manifest import decode, encode
 from phrasemill.errors import InputError
 
 LATEST = "latest.json"
@@ -19,9 +18,13 @@ class LatestRun:
 
 def remember_latest(result: Checkpoint, options: dict[str, str]) -> None:
     work_dir = result.work_dir
-    content = json.dumps({"format": FORMAT, "folder": result.folder, "options": options}, indent=1).encode()
+    content = encode(LatestRun(result.folder, options))
     if work_dir.store.read(work_dir / LATEST) != content:
-        work_dir.store.write(work_dir / LATEST, content)
+        from phrasemill.checkpoints.locks import exclusive  # A run with nothing to do is spared the import.
+
+        with exclusive(work_dir, LATEST):
+            work_dir.store.sweep(work_dir / LATEST)
+            work_dir.store.write(work_dir / LATEST, content)
 
 
 def latest_run(work_dir: WorkDir) -> LatestRun:

@@ -1,12 +1,16 @@
 """What is recorded about a checkpoint. The manifest is written last, and alone means that it is complete."""
 
 import json
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, is_dataclass
 from typing import Any, Self
 
 FORMAT = 1
+"""Of manifests, receipts and parts. It is in every fingerprint, so two formats never meet in one folder."""
+
+_SEAL = b', "crc32": '
 
 Tally = dict[str, Counter[str]]
 """Whole numbers by topic and name, such as `tally["dropped"]["not a word"]`. Those of partitions add up."""
@@ -27,6 +31,8 @@ class File:
     size: int
     row_groups: list[list[int]] = field(default_factory=list)
     """Of a Parquet part, for each row group: first bucket, last bucket + 1, rows, bytes in memory."""
+    crc32: int | None = None
+    """Of a file written to a disk. S3 checks its objects itself."""
 
 
 @dataclass(frozen=True)
@@ -113,17 +119,22 @@ class Manifest:
         return [record for record in self.history if record.step == step]
 
 
-def encode(content: Manifest | Outcome) -> bytes:
+def encode(content: object) -> bytes:
+    """A dataclass as a JSON object whose last field is the CRC-32 of the bytes before it."""
+
     def plain(value: Any) -> Any:
         return vars(value) if is_dataclass(value) else str(value)
 
-    return json.dumps({"format": FORMAT, **vars(content)}, default=plain).encode()
+    return _sealed(json.dumps({"format": FORMAT, **vars(content)}, default=plain).encode().removesuffix(b"}"))
 
 
 def decode(content: bytes | None) -> dict[str, Any] | None:
-    """None for a file that is missing, cut short or of another format: its work is then done again."""
-    try:
-        fields: dict[str, Any] = json.loads(content or b"")
-    except ValueError:
+    """None for a file that is missing, damaged or of another format: its work is then done again."""
+    if not content or _sealed(content.rpartition(_SEAL)[0]) != content:
         return None
-    return fields if isinstance(fields, dict) and fields.get("format") == FORMAT else None
+    fields: dict[str, Any] = json.loads(content)
+    return fields if fields["format"] == FORMAT else None
+
+
+def _sealed(body: bytes) -> bytes:
+    return b"%s%s%d}\n" % (body, _SEAL, zlib.crc32(body))

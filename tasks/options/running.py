@@ -1,12 +1,13 @@
 """The options that every task has."""
 
+import configparser
 from argparse import SUPPRESS
 from collections.abc import Callable
 from typing import Any, ClassVar
 
 import luigi
 from luigi.cmdline_parser import CmdlineParser
-from luigi.parameter import MissingParameterException, UnknownParameterException
+from luigi.parameter import MissingParameterException, ParameterVisibility, UnknownParameterException
 
 from phrasemill import options
 from phrasemill.budget import MB
@@ -24,6 +25,8 @@ class RunOptions(luigi.Task):  # type: ignore[misc]
     _visible_in_registry = False
     run_hooks: ClassVar[list[Callable[["RunOptions"], None]]] = []
     """Called with the task that starts a run. Unlike the handlers of Luigi's events, they may stop it."""
+    end_hooks: ClassVar[list[Callable[["RunOptions"], None]]] = []
+    """Called with that task once it is complete. An error in one fails the run."""
 
     work_dir = Option(options.writable_address, "FOLDER", "where checkpoints and results go: a folder or s3://")
     memory = Option(
@@ -51,6 +54,8 @@ class RunOptions(luigi.Task):  # type: ignore[misc]
         except UnknownParameterException as error:
             name = str(error).split()[-1]
             raise refusal(OptionError(f"no option {name}{options.nearest(name, dict(params))}")) from None
+        except configparser.Error as error:
+            raise refusal(OptionError(f"in the Luigi config, {error}")) from None
         except PhrasemillError as error:
             raise refusal(error) from None
 
@@ -64,6 +69,28 @@ class RunOptions(luigi.Task):  # type: ignore[misc]
             self.run_id.root = self
             for hook in self.run_hooks:
                 hook(self)
+
+    def trigger_event(self, event: str, *args: Any, **kwargs: Any) -> None:
+        # Luigi logs an error in an event's handler and goes on to report success, so the hooks are no handlers.
+        if self is self.run_id.root and event in (luigi.Event.SUCCESS, luigi.Event.DEPENDENCY_PRESENT):
+            try:
+                self.remember()
+                for hook in self.end_hooks:
+                    hook(self)
+            except PhrasemillError as error:
+                raise (error if event == luigi.Event.SUCCESS else refusal(error)) from None
+            finally:
+                self.run_id.end()
+        super().trigger_event(event, *args, **kwargs)
+
+    def _get_param_visibilities(self) -> dict[str, int]:
+        """The scheduler's page names a task by its options, and so shows only those that were chosen."""
+        hidden = (
+            name
+            for name, option in self.get_params()
+            if isinstance(option, Option) and name != "corpus" and option.is_default(getattr(self, name))
+        )
+        return {**super()._get_param_visibilities(), **dict.fromkeys(hidden, ParameterVisibility.HIDDEN.serialize())}
 
     def check_options(self) -> None:
         """Refuse options that do not go together."""

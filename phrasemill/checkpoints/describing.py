@@ -1,0 +1,91 @@
+"""Checkpoints as `phrasemill status` and `phrasemill show` print them."""
+
+import json
+import time
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from phrasemill.checkpoints.inventory import Folder, Inventory
+from phrasemill.errors import InputError
+from phrasemill.phrasing import size
+from phrasemill.storage import Entry, store_for
+
+HEADER = ("CHECKPOINT", "STATE", "ROWS", "SIZE", "AGE", "RUN", "MADE WITH")
+_DIGESTS = ("files", "stop_list")
+_RIGHT_ALIGNED = ("ROWS", "SIZE", "AGE")
+
+
+def status_lines(inventory: Inventory, leased: set[str]) -> list[str]:
+    """A table of all checkpoints, oldest first."""
+    states = dict.fromkeys(inventory.needed(), "needed") | dict.fromkeys(inventory.latest(), "latest")
+    folders = sorted((folder for folder in inventory.folders.values() if not folder.is_shared), key=_modified)
+    rows = [HEADER, *(_status(folder, inventory, states, leased) for folder in folders)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    aligns = [">" if title in _RIGHT_ALIGNED else "<" for title in HEADER]
+    return ["  ".join(map("{:{}{}}".format, row, aligns, widths)).rstrip() for row in rows]
+
+
+def first_rows(folder: Folder, count: int) -> Iterator[str]:
+    """Tab-separated under a header, or a text result's own lines."""
+    address = folder.result_address
+    if address:
+        file = store_for(address).stat(address)
+        if not (file and folder.is_current_result()):
+            raise InputError(f"{address} was changed or removed since {folder.name} wrote it; run the command again")
+        if address.lower().endswith(".parquet"):
+            return islice(_parquet_rows([file], count), count + 1)
+        return iter([address]) if address.lower().endswith(".html") else _lines(file, count)
+    parts = folder.manifest.parts if folder.manifest else []
+    return islice(_parquet_rows([Entry(folder.work_dir / part.path, part.size) for part in parts], count), count + 1)
+
+
+def _status(folder: Folder, inventory: Inventory, states: dict[str, str], leased: set[str]) -> tuple[str, ...]:
+    manifest, age = folder.manifest, _age(time.time() - _modified(folder))
+    if manifest is None:
+        held = sum(entry.size for entry in folder.entries.values())
+        return folder.name, "running" if folder.name in leased else "unfinished", "", size(held), age, "", ""
+    record, state = manifest.record, states.get(folder.name, "in use" if folder.name in leased else "unneeded")
+    if any(inventory.sizes.get(file.path) != file.size for file in manifest.files):
+        state = "damaged"
+    held = record.detail("result", {"size": 0})["size"] + sum(file.size for file in manifest.files)
+    made = [f"{name}={_cell(value)}" for name, value in record.parameters.items() if value and name not in _DIGESTS]
+    made += [f"from {name}" for name in record.inputs.values()]
+    return folder.name, state, f"{record.rows_out:,}", size(held), age, record.run, ", ".join(made)
+
+
+def _modified(folder: Folder) -> float:
+    return folder.manifest.record.finished if folder.manifest else max(e.modified for e in folder.entries.values())
+
+
+def _age(seconds: float) -> str:
+    for unit, length in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds // length:.0f} {unit}"
+    return f"{max(seconds, 0):.0f} s"
+
+
+def _lines(file: Entry, count: int) -> Iterator[str]:
+    with store_for(file.address).open(file) as lines:
+        for line in islice(lines, count):
+            yield line.decode("utf-8-sig").rstrip("\r\n")
+
+
+def _parquet_rows(files: list[Entry], count: int) -> Iterator[str]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    for file in files:
+        with store_for(file.address).open(file) as content:
+            try:
+                table = pq.ParquetFile(content)
+                if file is files[0]:
+                    yield "\t".join(table.schema_arrow.names)
+                for batch in table.iter_batches(min(count, 2**16), use_threads=False):
+                    yield from ("\t".join(map(_cell, row.values())) for row in batch.to_pylist())
+            except (OSError, pa.ArrowInvalid) as error:
+                raise InputError(f"{file.address} is damaged ({error}); a run that needs it rebuilds it") from error
+
+
+def _cell(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)

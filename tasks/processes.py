@@ -1,0 +1,20 @@
+"""Luigi's forked workers."""
+
+import multiprocessing
+import os
+import threading
+
+from luigi.worker import TaskProcess
+
+
+def die_with_parent() -> None:
+    """A forked worker would compute on, holding its locks, after its parent was killed."""
+    parent = multiprocessing.parent_process()
+    if parent is None or not isinstance(multiprocessing.current_process(), TaskProcess):
+        return
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
