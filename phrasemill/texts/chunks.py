@@ -4,13 +4,16 @@ import numpy as np
 
 from phrasemill.arrays import Array
 from phrasemill.compiled import inlined, kernel
+from phrasemill.texts.tokenising import Gap
 
 LONGEST_CHUNK = 1000
 """In bytes. A longer one, such as an encoded picture, counts as one token that is no word."""
 _LINE_FEED, _RETURN, _SPACE, _TAB, _HYPHEN = b"\n\r \t-"
 _NO_BREAK_SPACE = (0xC2, 0xA0)
+_IF_AFTER_DOT = int(Gap.IF_AFTER_DOT)
 _BORDER, _TOO_LONG = 0, 1
-BORDER_CHUNK, LONG_CHUNK = chr(_BORDER), chr(_TOO_LONG)
+"""Control characters, which read as punctuation, stand for a border and for a chunk that is too long."""
+LONG_CHUNK = chr(_TOO_LONG)
 
 
 @inlined
@@ -49,8 +52,8 @@ def split(
     offsets, copied = chunks
     count = owned = filled = 0
     for document in range(len(ends)):
-        end = np.int64(borders[document + 1])
-        at, lines = _skip_spaces(text, np.int64(borders[document]), end)
+        end = int(borders[document + 1])
+        at, lines = _skip_spaces(text, int(borders[document]), end)
         while at < end:
             start, first = at, filled
             while True:
@@ -81,21 +84,18 @@ def split(
 
 
 @kernel
-def spell_out(chunks: Array, lexicon: tuple[Array, Array, Array, Array], marks: Array, ids: Array) -> None:
+def spell_out(chunks: Array, lexicon: tuple[Array, Array, Array], marks: Array, ids: Array) -> None:
     """Put the ids of each chunk end to end. `marks`, ascending places among the chunks, become places among the ids."""
-    offsets, entries, ends_in_dot, opens_sentence = lexicon
+    offsets, entries, ends_in_dot = lexicon
     filled = mark = 0
-    after_dot = False
     for place in range(len(chunks)):
         chunk = np.uint64(chunks[place])
         while mark < len(marks) and marks[mark] == place:
             marks[mark] = filled
             mark += 1
-        if after_dot and opens_sentence[chunk]:
-            ids[filled] = -1
-            filled += 1
-        after_dot = ends_in_dot[chunk]
         for entry in range(np.uint64(offsets[chunk]), np.uint64(offsets[chunk + np.uint64(1)])):
-            ids[np.uint64(filled)] = entries[entry]
-            filled += 1
+            token = entries[entry]
+            if token != _IF_AFTER_DOT or (filled and ids[filled - 1] >= 0 and ends_in_dot[ids[filled - 1]]):
+                ids[np.uint64(filled)] = token
+                filled += 1
     marks[mark:] = filled

@@ -55,9 +55,10 @@ def _word_ids(texts: pa.StringArray, margins: tuple[int, int], reading: TextRead
     distinct, places = numbered(pa.StringArray.from_buffers(count, pa.py_buffer(offsets), pa.py_buffer(copied)))
     del offsets, copied
     lexicon = lexicon_of(distinct, reading.language, reading.tokens == "raw")
-    room = (np.diff(lexicon.offsets) + lexicon.ends_in_dot).take(places).sum()
+    room = np.diff(lexicon.offsets).take(places).sum()
     ids = np.full(room + reading.words, Gap.PUNCTUATION, np.int32)
-    chunks.spell_out(places, (lexicon.offsets, lexicon.entries, lexicon.ends_in_dot, lexicon.opens_sentence), ends, ids)
+    ends_in_dot = arrays.to_numpy(pc.ends_with(lexicon.words, "."))
+    chunks.spell_out(places, (lexicon.offsets, lexicon.entries, ends_in_dot), ends, ids)
     return lexicon.words, ids, ends
 
 

@@ -1,7 +1,6 @@
 """The words of each distinct chunk, as ids. Arrow takes the plain chunks, and Python sees only the others."""
 
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -12,9 +11,8 @@ from phrasemill import arrays
 from phrasemill.arrays import Array
 from phrasemill.keys import Keys
 from phrasemill.languages import Language
-from phrasemill.reading.word_lists import read_word_list
 from phrasemill.texts.chunks import LONG_CHUNK
-from phrasemill.texts.tokenising import Gap, Token, tokens_in
+from phrasemill.texts.tokenising import Gap, Token, function_words, tokens_in
 
 _EDGES = '.,;:!?()[]{}"“”*'
 _CHUNKS_AT_A_TIME = 1 << 14
@@ -27,10 +25,6 @@ class Lexicon:
     words: pa.StringArray
     offsets: Array
     entries: Array
-    ends_in_dot: Array
-    """Whether a chunk ends in an abbreviation, whose dot may also end a sentence."""
-    opens_sentence: Array
-    """Whether a chunk is a function word with a capital, which shows that it did."""
 
 
 def numbered(column: pa.StringArray) -> tuple[pa.StringArray, Array]:
@@ -52,6 +46,8 @@ def lexicon_of(chunks: pa.StringArray, language: Language, raw: bool) -> Lexicon
     plain = is_word | is_number
     if language.abbreviation:
         plain &= ~_matches(trimmed_left, f"(?i)^(?:{language.abbreviation})")
+        function_word = arrays.to_numpy(pc.is_in(lowered, arrays.strings(function_words(language))))
+        plain &= ~(function_word & arrays.to_numpy(pc.ascii_is_title(cores)))
     plain_rows, other_rows = np.flatnonzero(plain), np.flatnonzero(~plain)
     other_lengths, other_gaps, other_words = _read_one_by_one(arrays.take(chunks, other_rows), language, raw)
 
@@ -65,10 +61,7 @@ def lexicon_of(chunks: pa.StringArray, language: Language, raw: bool) -> Lexicon
     )
     other_gaps[other_gaps == 0] = ids[len(plain_rows) :]
     entries[np.repeat(~plain, lengths)] = other_gaps
-
-    function_word = arrays.to_numpy(pc.is_in(lowered, _function_words(language)))
-    opens_sentence = function_word & arrays.to_numpy(pc.ascii_is_title(cores))
-    return Lexicon(words, offsets, entries, ~plain & arrays.to_numpy(pc.ends_with(chunks, ".")), opens_sentence)
+    return Lexicon(words, offsets, entries)
 
 
 def _read_one_by_one(
@@ -86,11 +79,6 @@ def _read_one_by_one(
         gaps.append(np.array([0 if isinstance(token, str) else token for token in tokens], np.int32))
         words.append(arrays.strings(token for token in tokens if isinstance(token, str)))
     return np.concatenate(lengths), np.concatenate(gaps), words
-
-
-@cache
-def _function_words(language: Language) -> pa.StringArray:
-    return arrays.strings(read_word_list(str(language.stop_list), language))
 
 
 def _lengths(column: pa.StringArray) -> Array:

@@ -27,9 +27,11 @@ class Fault(Unreadable):
         super().__init__(f"{place}: {cause}")
 
 
-def whole_records(text: Iterable[str], size: int, cut: Callable[[bytes, bool], int]) -> Iterator[tuple[bytes, int]]:
+def whole_records(
+    text: Iterable[str], size: int, cut: Callable[[bytes, bool], int], line: int = 1
+) -> Iterator[tuple[bytes, int]]:
     """Blocks, each with its first line's number. `cut` finds the last record's end, and is told if no more follows."""
-    held, line, wanted = bytearray(), 1, size
+    held, wanted = bytearray(), size
     for piece in text:
         held += piece.encode()
         if len(held) >= wanted:
@@ -48,7 +50,7 @@ def whole_records(text: Iterable[str], size: int, cut: Callable[[bytes, bool], i
 def csv_records(text: Iterable[str], header: Header, size: int) -> Iterator[tuple[bytes, Array, bool]]:
     """Blocks of sound records below the header, the line of each record, and whether quotes wrap fields."""
     scan = _CsvScan(header)
-    for _ in whole_records(_below(text, header.line), size, scan.cut):
+    for _ in whole_records(_below(text, header.line), size, scan.cut, header.line + 1):
         if len(scan.lines):
             yield scan.clean, scan.lines, scan.quoted
 

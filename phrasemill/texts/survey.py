@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 
 from phrasemill.corpus import NAMED, SOTU, Corpus, stated_words
 from phrasemill.errors import InputError, OptionError
@@ -12,8 +14,8 @@ from phrasemill.texts.settings import TextReading
 
 METADATA_NAME = re.compile(r"meta[-_]?data\.(csv|tsv|txt|jsonl|parquet)", re.IGNORECASE)
 TEXTS = (Kind.PROSE, Kind.CSV, Kind.JSON_LINES)
-SETTLE = "Say which with --corpus-format texts or --corpus-format counts"
-_FILES_ASKED = 3
+_SETTLE = "Say which with --corpus-format texts or --corpus-format counts"
+_FILES_ASKED = 5
 
 
 def corpus_kind(corpus: Corpus, reading: TextReading, metadata: str | None) -> Kind:
@@ -31,7 +33,8 @@ def corpus_kind(corpus: Corpus, reading: TextReading, metadata: str | None) -> K
     files = [file for file in files if file.size]
     if all(stated_words(name_of(file.address)) for file in files):
         return Kind.COUNTS
-    votes = Counter(_kind(file, reading) for file in files[:: max(-(-len(files) // _FILES_ASKED), 1)])
+    asked = files[:: -(-len(files) // _FILES_ASKED)]
+    votes = Counter(kind for file in asked for kind in islice(_kinds(file, reading), _FILES_ASKED))
     texts = sum(votes[kind] for kind in TEXTS)
     if texts > votes[Kind.COUNTS] and texts >= votes[Kind.DAMAGED_COUNTS]:
         return Kind.PROSE
@@ -56,18 +59,20 @@ def texts_and_metadata(corpus: Corpus, reading: TextReading, chosen: str | None)
     return texts, tables[0]
 
 
-def _kind(file: Entry, reading: TextReading) -> Kind:
+def _kinds(file: Entry, reading: TextReading) -> Iterator[Kind]:
+    """What the file holds, or each member of an archive."""
     with opened(file) as stored:
         if is_parquet(stored):
-            return Kind.CSV
+            yield Kind.CSV
+            return
         if container_of(stored.read(16)) is Container.SEQUENCEFILE:
-            return Kind.COUNTS
+            yield Kind.COUNTS
+            return
         stored.seek(0)
         for member in members(stored, file.size):
             name = member.name or name_of(file.address)
             if member.head and not METADATA_NAME.fullmatch(name_of(name)):
                 lines = first_lines(member.head, encoding_for(member.head, reading.language, reading.encoding))
                 if (kind := kind_of(name, lines)) is Kind.AMBIGUOUS:
-                    raise InputError(f"{shown(file.address)} could be a table of texts or of counts. {SETTLE}.")
-                return kind
-    return Kind.EMPTY
+                    raise InputError(f"{shown(file.address)} could be a table of texts or of counts. {_SETTLE}.")
+                yield kind

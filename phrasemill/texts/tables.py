@@ -1,6 +1,7 @@
 """Named columns of CSV, JSON Lines and Parquet files, as strings, a block of rows at a time."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -52,29 +53,39 @@ def json_rows(
     """`head` holds whole lines from the file's start, which show what fields there are."""
     from pyarrow import json as arrow_json
 
-    examples: dict[str, Any] = {}
-    for line in head.split("\n")[:1000]:
-        with suppress(ValueError, RecursionError):
-            if isinstance(record := json.loads(line), dict):
-                examples = record | {name: value for name, value in examples.items() if value is not None}
+    examples = _fields(head.split("\n")[:1000])
     if not examples:
         raise Unreadable("this is not JSON Lines. Save it with one whole object on each line.")
     wanted = choose(list(examples))
     schema = pa.schema({name: pa.float64() if type(examples[name]) in (int, float) else pa.string() for name in wanted})
     parse = arrow_json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
+    null_text = re.compile(rf'"{re.escape(wanted[0])}"\s*:\s*null'.encode())
     for block, first_line in whole_records(text, block_bytes, lambda held, last: held.rfind(b"\n") + 1):
 
         def where(row: int, block: bytes = block, first_line: int = first_line) -> str:
             filled = [number for number, line in enumerate(block.split(b"\n"), first_line) if line.strip()]
             return f"line {lines_above() + filled[min(row, len(filled) - 1)]}"
 
-        try:
+        if choose(list(examples | _fields([block.rstrip().rpartition(b"\n")[2]]))) != wanted:
+            raise Fault(where(len(block)), "its text or date is in a field that the first lines lack. Use one name.")
+        table = None
+        with suppress(pa.ArrowInvalid):
             read = arrow_json.ReadOptions(use_threads=False, block_size=len(block) + 1)
             table = arrow_json.read_json(pa.py_buffer(block), read, parse).select(wanted)
-            table.validate(full=True)
-            yield Rows(_strings(table), where)
-        except pa.ArrowInvalid:
+        if table is None or (table[0].null_count and table[0].null_count != len(null_text.findall(block))):
             yield Rows(_json_one_by_one(block, wanted, where), where)
+        else:
+            yield Rows(_strings(table), where)
+
+
+def _fields(lines: Iterable[str | bytes]) -> dict[str, Any]:
+    """Each field of the lines that are objects, with a value of it."""
+    fields: dict[str, Any] = {}
+    for line in lines:
+        with suppress(ValueError, RecursionError):
+            if isinstance(record := json.loads(line), dict):
+                fields = record | {name: value for name, value in fields.items() if value is not None}
+    return fields
 
 
 def _json_one_by_one(block: bytes, wanted: list[str], where: Callable[[int], str]) -> list[pa.StringArray]:
@@ -86,6 +97,8 @@ def _json_one_by_one(block: bytes, wanted: list[str], where: Callable[[int], str
             values = [record.get(name) for name in wanted]
         except (ValueError, AttributeError, RecursionError):
             raise Fault(where(row), f"this is no JSON object: {excerpt(line[:400].decode(errors='ignore'))}") from None
+        if wanted[0] not in record:
+            raise Fault(where(row), f"the object has no field '{wanted[0]}'. Add it, or remove the line.")
         for name, value, column in zip(wanted, values, columns, strict=True):
             if isinstance(value, list | dict):
                 raise Fault(where(row), f"the field '{name}' holds a list or an object. Save it as a string.")

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 import regex
 
 from phrasemill.languages import LANGUAGES, Language
+from phrasemill.reading.word_lists import read_word_list
 from phrasemill.words import as_word, fold
 
 
@@ -14,6 +15,8 @@ class Gap(IntEnum):
 
     PUNCTUATION = -1
     NOT_A_WORD = -2
+    IF_AFTER_DOT = -3
+    """Stands before a function word with a capital, which shows that an abbreviation's dot ended a sentence too."""
 
 
 Token = str | Gap
@@ -37,10 +40,18 @@ def tokens_in(chunk: str, lang: str, raw: bool) -> tuple[Token, ...]:
     tokens: list[Token] = []
     for match in _pattern(language, raw).finditer(chunk):
         if match.lastgroup == "word":
+            if match[0].istitle() and match[0].lower() in function_words(language):
+                tokens.append(Gap.IF_AFTER_DOT)
             tokens += [match[0]] if raw else _words(match[0], language)
         elif match.lastgroup != "space":
             tokens.append(Gap.PUNCTUATION)
     return tuple(tokens)
+
+
+@cache
+def function_words(language: Language) -> frozenset[str]:
+    """The built-in list, whatever `--stopwords` says: a new stop list must not change what was counted."""
+    return frozenset(read_word_list(str(language.stop_list), language))
 
 
 def _words(token: str, language: Language) -> list[Token]:
