@@ -29,15 +29,10 @@ class ReadingOptions(RunOptions):
     )
     encoding = Option(optional(options.encoding), "NAME", "the corpus's encoding, where it is not recognised")
     max_bad_rows = Option(whole_number(0), "N", "malformed rows to pass over in a file, if more than one in a million")
-    corpus_format = Option(
-        one_of(CORPUS_FORMATS), "KIND", "texts or counts, where the files leave it in doubt", default="auto"
-    )
-    text_column = Option(optional(str), "NAME", "the column of texts, if its name is not a usual one", default="")
-    date_column = Option(optional(str), "NAME", "the column of dates, if its name is not a usual one", default="")
-    metadata = Option(optional(absolute), "FILE", "a table that gives each text file's year or date", default="")
+    corpus_format = Option(one_of(CORPUS_FORMATS), "KIND", "texts or counts, where the files leave it in doubt")
+    text_column = Option(optional(str), "NAME", "the column of texts, if its name is not a usual one")
+    date_column = Option(optional(str), "NAME", "the column of dates, if its name is not a usual one")
+    metadata = Option(optional(absolute), "FILE", "a table that gives each text file's year or date")
     years_from = Option(
-        one_of(YEAR_SOURCES),
-        "SOURCE",
-        "file or folder: date texts by those names alone; none: by nothing",
-        default="auto",
+        one_of(YEAR_SOURCES), "SOURCE", "file or folder: date texts by those names alone; none: by nothing"
     )

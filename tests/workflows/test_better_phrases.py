@@ -144,3 +144,12 @@ def test_apple_computer_is_more_distinctive_than_the_apple(tmp_path, shared_data
     ranks = {phrase: rank for rank, (phrase, _) in enumerate(rows, 1)}
     assert ranks["apple computer"] <= 20
     assert min(ranks["the apple"], ranks["an apple"]) > 1000
+
+
+def test_longer_phrases_of_texts(tmp_path):
+    sentences = ["Bank of America grew.", "The United States Congress met.", "The United States won."] * 3
+    write_table(tmp_path / "texts/1990.txt", [[sentence] for sentence in sentences])
+    write_table(tmp_path / "texts/1991.txt", [["We praised the Bank of America in spring."]])
+    phrases = {row[1] for row in ranked(tmp_path, corpus=tmp_path / "texts", measure="llr", max_words=3)}
+    assert {"bank of america", "united states", "united states congress"} <= phrases
+    assert not phrases & {"states congress", "bank of", "the united states"}
