@@ -9,7 +9,7 @@ from phrasemill.texts.tokenising import Gap
 LONGEST_CHUNK = 1000
 """In bytes. A longer one, such as an encoded picture, counts as one token that is no word."""
 _LINE_FEED, _RETURN, _SPACE, _TAB, _HYPHEN = b"\n\r \t-"
-_NO_BREAK_SPACE = (0xC2, 0xA0)
+_LATIN_1, _NO_BREAK_SPACE = "\u00a0".encode()
 _IF_AFTER_DOT = int(Gap.IF_AFTER_DOT)
 _BORDER, _TOO_LONG = 0, 1
 """Control characters, which read as punctuation, stand for a border and for a chunk that is too long."""
@@ -17,27 +17,9 @@ LONG_CHUNK = chr(_TOO_LONG)
 
 
 @inlined
-def _space_at(text: Array, at: int, end: int) -> int:
-    """The length of the white space character here, or 0."""
-    byte = text[np.uint64(at)]
-    if byte <= _SPACE:
-        return 1 if byte == _SPACE or _TAB <= byte <= _RETURN else 0
-    return 2 if byte == _NO_BREAK_SPACE[0] and at + 1 < end and text[np.uint64(at + 1)] == _NO_BREAK_SPACE[1] else 0
-
-
-@inlined
-def _skip_spaces(text: Array, at: int, end: int) -> tuple[int, int]:
-    """Where the next chunk starts, and how many lines end on the way."""
-    lines = 0
-    while at < end:
-        length = _space_at(text, at, end)
-        if not length:
-            break
-        byte = text[np.uint64(at)]
-        if byte == _LINE_FEED or (byte == _RETURN and not (at + 1 < end and text[at + 1] == _LINE_FEED)):
-            lines += 1
-        at += length
-    return at, lines
+def _space(byte: int, following: int) -> bool:
+    """Whether ASCII white space or a no-break space starts here. Rarer spaces are found within chunks."""
+    return byte == _SPACE or _TAB <= byte <= _RETURN or (byte == _LATIN_1 and following == _NO_BREAK_SPACE)
 
 
 @kernel
@@ -52,33 +34,41 @@ def split(
     offsets, copied = chunks
     count = owned = filled = 0
     for document in range(len(ends)):
-        end = int(borders[document + 1])
-        at, lines = _skip_spaces(text, int(borders[document]), end)
+        start = at = int(borders[document])
+        end, first = int(borders[document + 1]), filled
         while at < end:
-            start, first = at, filled
-            while True:
-                while at < end and not _space_at(text, at, end):
-                    copied[np.uint64(filled)] = text[np.uint64(at)]
-                    filled += 1
-                    at += 1
-                at, lines = _skip_spaces(text, at, end)
-                # A line that was wrapped at a hyphen goes on in the same chunk.
-                if lines != 1 or at == end or copied[filled - 1] != _HYPHEN:
+            if filled == first:
+                start = at
+            while at < end:
+                byte = text[np.uint64(at)]
+                if (byte <= _SPACE or byte == _LATIN_1) and _space(byte, text[min(at + 1, end - 1)]):
                     break
+                copied[np.uint64(filled)] = byte
+                filled, at = filled + 1, at + 1
+            lines = 0
+            while at < end:
+                byte, following = text[np.uint64(at)], text[np.uint64(min(at + 1, end - 1))]
+                if not _space(byte, following):
+                    break
+                lines += byte == _LINE_FEED or (byte == _RETURN and following != _LINE_FEED)
+                at += 1 + (byte == _LATIN_1)
+            # A line that was wrapped at a hyphen goes on in the same chunk.
+            if filled == first or (lines == 1 and at < end and copied[filled - 1] == _HYPHEN):
+                continue
             if start < own[0]:
                 filled = first
                 continue
             if filled - first > LONGEST_CHUNK:
                 copied[first], filled = _TOO_LONG, first + 1
             count += 1
-            offsets[count] = filled
+            offsets[np.uint64(count)] = filled
             if lines > 1 or at == end:
                 copied[filled] = _BORDER
-                filled += 1
-                count += 1
+                filled, count = filled + 1, count + 1
                 offsets[count] = filled
             if start < own[1]:
                 owned = count
+            first = filled
         ends[document] = count
     return count, owned
 

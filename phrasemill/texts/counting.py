@@ -10,11 +10,15 @@ from phrasemill import arrays
 from phrasemill.arrays import Array
 from phrasemill.checkpoints.manifest import Tally
 from phrasemill.compiled import inlined, kernel
+from phrasemill.keys import Keys
 from phrasemill.series import Series
 from phrasemill.texts import chunks
 from phrasemill.texts.lexicon import lexicon_of, numbered
 from phrasemill.texts.settings import TextReading
 from phrasemill.texts.tokenising import Gap
+
+_DOCUMENT, _PERIOD, _PLACE, _CELL = range(4)
+"""Where a phrase was last met. They lie side by side, so that one occurrence costs one fetch from memory."""
 
 
 @dataclass(frozen=True)
@@ -35,13 +39,20 @@ def count_phrases(batch: Batch, reading: TextReading, tally: Tally) -> Series:
     phrases, phrase_count = ids, len(vocabulary)
     for slot in range(1, reading.words):
         phrases, phrase_count = _extend(phrases, phrase_count, ids[slot:], len(vocabulary))
-    places, offsets, periods, counts, volumes = _count(phrases, phrase_count, ends, batch.periods[order])
+    documents = ends, batch.periods[order]
+    latest = np.full((phrase_count, 4), -1, np.int32)
+    _size_rows(phrases, documents, latest)
+    seen = np.flatnonzero(latest[:, _DOCUMENT] >= 0)
+    places = latest[:, _PLACE][seen]
+    slots = [arrays.take(vocabulary, ids[slot:].take(places)) for slot in range(reading.words)]
+    keys = pc.binary_join_element_wise(*slots, arrays.string(" "))
+    # Rows are laid out in the checkpoint's order before they are filled, which spares moving their cells.
+    by_bucket = np.argsort(Keys(keys).buckets(), kind="stable")
+    offsets, periods, counts, volumes = _fill_rows(phrases, documents, latest, seen.take(by_bucket))
     kept = int(counts.sum())
     tally["rows"].update(read=words + others, kept=kept)
     tally["dropped"].update({"not a word": others, "cut short": words - kept})
-    slots = [arrays.take(vocabulary, ids[places + slot]) for slot in range(reading.words)]
-    keys = pc.binary_join_element_wise(*slots, arrays.string(" "))
-    return Series(keys, offsets, periods, {"counts": counts, "volumes": volumes})
+    return Series(arrays.take(keys, by_bucket), offsets, periods, {"counts": counts, "volumes": volumes})
 
 
 def _word_ids(texts: pa.StringArray, margins: tuple[int, int], reading: TextReading) -> tuple[pa.Array, Array, Array]:
@@ -98,40 +109,36 @@ def _extend(phrases: Array, phrase_count: int, following: Array, word_count: int
 
 
 @kernel
-def _count(phrases: Array, phrase_count: int, ends: Array, periods: Array) -> tuple[Array, Array, Array, Array, Array]:
-    """A place of each phrase that occurs, and the offsets, periods, counts and volumes of its cells.
+def _size_rows(phrases: Array, documents: tuple[Array, Array], latest: Array) -> None:
+    """Note a place of each phrase, and number its periods from 0. Documents are in order of period."""
+    ends, periods = documents
+    for document in range(len(ends)):
+        for place in range(ends[document - 1] if document else 0, ends[document]):
+            if phrases[place] >= 0:
+                phrase = np.uint64(phrases[place])
+                if latest[phrase, _DOCUMENT] < 0 or latest[phrase, _PERIOD] != periods[document]:
+                    latest[phrase, _DOCUMENT], latest[phrase, _PERIOD] = document, periods[document]
+                    latest[phrase, _PLACE] = place
+                    latest[phrase, _CELL] += 1
 
-    Documents are in order of period. One pass sizes each phrase's row, and another fills it.
-    """
-    state = np.full((phrase_count, 2), -1, np.int32)  # the phrase's latest document, and its latest cell
-    found = np.empty(phrase_count, np.int32)
-    start = 0
+
+@kernel
+def _fill_rows(phrases: Array, documents: tuple[Array, Array], latest: Array, rows: Array) -> tuple[Array, ...]:
+    """The offsets, periods, counts and volumes of the phrases in `rows`."""
+    ends, periods = documents
+    offsets = np.zeros(len(rows) + 1, np.int32)
+    for row in range(len(rows)):
+        offsets[row + 1] = offsets[row] + latest[rows[row], _CELL] + 1
+        latest[rows[row], _DOCUMENT], latest[rows[row], _CELL] = -1, offsets[row] - 1
+    cells = np.zeros((offsets[-1], 3), np.int32)
     for document in range(len(ends)):
-        for place in range(start, ends[document]):
+        for place in range(ends[document - 1] if document else 0, ends[document]):
             if phrases[place] >= 0:
                 phrase = np.uint64(phrases[place])
-                if state[phrase, 0] < 0 or periods[state[phrase, 0]] != periods[document]:
-                    state[phrase, 0], found[phrase] = document, place
-                    state[phrase, 1] += 1
-        start = ends[document]
-    seen = np.flatnonzero(state[:, 0] >= 0)
-    offsets = np.zeros(len(seen) + 1, np.int32)
-    for row in range(len(seen)):
-        offsets[row + 1] = offsets[row] + state[seen[row], 1] + 1
-        state[seen[row], 0], state[seen[row], 1] = -1, offsets[row] - 1
-    cell_periods = np.empty(offsets[-1], np.int16)
-    counts, volumes = np.zeros(offsets[-1], np.int64), np.zeros(offsets[-1], np.int64)
-    start = 0
-    for document in range(len(ends)):
-        for place in range(start, ends[document]):
-            if phrases[place] >= 0:
-                phrase = np.uint64(phrases[place])
-                if state[phrase, 0] != document:
-                    if state[phrase, 0] < 0 or periods[state[phrase, 0]] != periods[document]:
-                        state[phrase, 1] += 1
-                        cell_periods[state[phrase, 1]] = periods[document]
-                    state[phrase, 0] = document
-                    volumes[np.uint64(state[phrase, 1])] += 1
-                counts[np.uint64(state[phrase, 1])] += 1
-        start = ends[document]
-    return found[seen], offsets, cell_periods, counts, volumes
+                latest[phrase, _CELL] += latest[phrase, _DOCUMENT] < 0 or latest[phrase, _PERIOD] != periods[document]
+                cell = np.uint64(latest[phrase, _CELL])
+                cells[cell, 0] = periods[document]
+                cells[cell, 1] += 1
+                cells[cell, 2] += latest[phrase, _DOCUMENT] != document
+                latest[phrase, _DOCUMENT], latest[phrase, _PERIOD] = document, periods[document]
+    return offsets, cells[:, 0].astype(np.int16), cells[:, 1].astype(np.int64), cells[:, 2].astype(np.int64)

@@ -25,6 +25,10 @@ _COUNT = ("(match|ngram|total|raw)?counts?|matches|freq(uency)?|occurrences|hits
 _NO_COUNT = (r"|id|index|rank|row(number)?|unnamed\d",)
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 _NUMBER = re.compile(r"[-+]?\d[\d,. ]*")
+_DIGIT_OR_TAB = re.compile(r"[0-9\t]")
+_TEXT_CELL = re.compile(
+    rf"(?:^|[{_SEPARATORS}])[\s\"]*(?:(?:full|raw)[ _])?(?:{'|'.join(TEXT)})[\s\"]*(?:[{_SEPARATORS}]|$)"
+)
 _ROW = re.compile(
     r"""
       \S\ *\t[ "]*[-+]?\d | ^\d+\t\S            # a number beside a tab
@@ -109,10 +113,10 @@ def kind_of(name: str, lines: Sequence[str], text_column: str | None = None) -> 
     if is_json(filled):
         return Kind.JSON_LINES
     tabular = is_named_as_table(name)
-    header = find_header(lines, TEXT, text_column) if tabular or _may_have_header(filled) else None
-    if header and (tabular or text_column or named(header.names, DATE + _COUNT)):
+    header = find_header(lines, TEXT, text_column) if tabular or text_column or _may_have_header(lines) else None
+    if header and (tabular or text_column or named(header.names, DATE[:-1] + _COUNT)):
         return Kind.CSV if text_column else _kind_under(header, lines)
-    rows = sum(bool(_ROW.search(line)) for line in filled if len(line) < 4096)
+    rows = sum(bool(_ROW.search(line)) for line in filled if len(line) < 4096 and _DIGIT_OR_TAB.search(line))
     if tabular or 2 * rows > len(filled):
         return Kind.COUNTS
     headed = "\t" in filled[0] and is_header(filled[0].split("\t"), [])
@@ -120,8 +124,8 @@ def kind_of(name: str, lines: Sequence[str], text_column: str | None = None) -> 
 
 
 def _may_have_header(lines: Sequence[str]) -> bool:
-    """Under another name than a table's, only the first line can be one: prose may list `text, date` anywhere."""
-    return len(lines[0]) < 1000 and not lines[0].rstrip().endswith(".")
+    """A quick look, which spares nearly all prose the search."""
+    return any(_TEXT_CELL.search(line[:1000].lower()) for line in lines[:_TITLE_LINES])
 
 
 def _kind_under(header: Header, lines: Sequence[str]) -> Kind:

@@ -40,7 +40,8 @@ def lexicon_of(chunks: pa.StringArray, language: Language, raw: bool) -> Lexicon
     trimmed_left = pc.utf8_ltrim(chunks, _EDGES)
     cores = pc.utf8_rtrim(trimmed_left, _EDGES)
     lowered = pc.ascii_lower(cores)
-    is_word = _matches(lowered, f"^{language.plain_initials}{language.plain_letters}*$")
+    letters, joiner = language.plain_letters, "'" if language.hyphen_separates else "['-]"
+    is_word = _matches(lowered, f"^{language.plain_initials}{letters}*(?:{joiner}{letters}+)*$")
     is_number = _matches(cores, "^[0-9]+$")
     before, after = _lengths(trimmed_left) < _lengths(chunks), _lengths(cores) < _lengths(trimmed_left)
     plain = is_word | is_number
