@@ -51,6 +51,8 @@ def _start(task: RunOptions) -> None:
     log.propagate = False
     if not sys.stderr.isatty():
         log.info("%s: run %s, started %s", task.task_family, task.run_id, time.strftime("%Y-%m-%d %H:%M:%S %z"))
+    # A step explains a checkpoint that vanished under it; Luigi's own check would end in a traceback.
+    get_config().set("worker", "check_unfulfilled_deps", "false")
     tasks = our_tasks()
     try:
         check_config({option for kind in tasks.values() for option, _ in kind.get_params()}, tasks)
@@ -91,7 +93,7 @@ class _WithoutTracebacks(logging.Filter):
         error = record.exc_info[1] if record.exc_info else None
         if isinstance(error, PhrasemillError):
             record.msg, record.args, record.exc_info = "%s", (error,), None
-            repeated, self._last = str(error) == str(self._last) and bool(CmdlineParser.get_instance()), error
+            repeated, self._last = error is self._last, error
             return not repeated
         if isinstance(error, RPCError):
             advice = "Finished work is kept; start luigid, or run the command again without it"

@@ -1,6 +1,5 @@
 """The packaged Luigi config, laid under the user's own."""
 
-import configparser
 import os
 from collections.abc import Collection
 from difflib import get_close_matches
@@ -31,8 +30,9 @@ def check_config(options: Collection[str], tasks: Collection[str]) -> None:
         raise OptionError(f"LUIGI_CONFIG_PATH names {path}, which is no readable file")
     try:
         core()
-    except (ValueError, ParameterException, configparser.Error) as error:
-        raise OptionError(f"one of Luigi's own options, such as --workers, has a bad value: {error}") from None
+    except (ValueError, ParameterException) as error:
+        name = str(error).split()[-1]
+        raise OptionError(f"Luigi's option {name} has a bad value: {error.__cause__ or error}") from None
     config, ours = get_config(), [SECTION, *tasks]
     by_lower_case = {name.lower(): name for name in ours}
     for section in config.sections():

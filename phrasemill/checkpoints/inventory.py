@@ -13,7 +13,7 @@ from phrasemill.checkpoints.manifest import Manifest, Outcome, decode
 from phrasemill.errors import InputError
 from phrasemill.storage import Entry, is_local, store_for
 
-_FINGERPRINT = re.compile(r"[0-9a-f]{16}")
+_PLACE = re.compile(r"(\w+/([0-9a-f]{16}|shards))/[^/]+")
 _RECEIPT = re.compile(r"-([0-9a-f]{4}-[0-9a-f]{4}|[0-9a-f]{16})\.json$")
 _ATTEMPT = re.compile(r"-[0-9a-f]{8}-\d+\.\w+$")
 
@@ -33,21 +33,24 @@ class Folder:
 
     @property
     def is_shared(self) -> bool:
-        return not _FINGERPRINT.fullmatch(self.name.partition("/")[2])
+        return self.name.endswith("/shards")
 
     @cached_property
     def manifest(self) -> Manifest | None:
         return self.work_dir.manifest(self.name) if f"{self.name}/{MANIFEST}" in self.entries else None
 
-    @property
+    @cached_property
     def listed(self) -> set[str]:
         return {file.path for file in self.manifest.files} if self.manifest else set()
 
-    def written_by_us(self) -> list[str]:
-        """A file that somebody else put here has none of our names."""
-        named = self.listed if self.is_shared else {f"{self.name}/{MANIFEST}", *self.listed}
-        patterns = (_RECEIPT, _ATTEMPT, PARTIAL)
-        return [path for path in self.entries if path in named or any(pattern.search(path) for pattern in patterns)]
+    def receipt(self, path: str) -> Outcome | None:
+        fields = decode(self.work_dir.store.read(self.work_dir / path)) if _RECEIPT.search(path) else None
+        return Outcome.from_json(fields) if fields else None
+
+    def wrote(self, path: str) -> bool:
+        """False for a file that somebody else put here."""
+        named = path in self.listed or path == f"{self.name}/{MANIFEST}" or _ATTEMPT.search(path)
+        return bool(named or PARTIAL.search(path) or self.receipt(path))
 
     @property
     def result_address(self) -> str | None:
@@ -77,8 +80,8 @@ class Inventory:
         for step in steps:
             for entry in work_dir.store.walk(work_dir / step):
                 path = entry.address.removeprefix(work_dir / "")
-                if path.count("/") == 2:
-                    found[path.rpartition("/")[0]][path] = entry
+                if place := _PLACE.fullmatch(path):
+                    found[place[1]][path] = entry
         self.folders = {name: Folder(work_dir, name, entries) for name, entries in found.items()}
         self.sizes = {path: entry.size for entries in found.values() for path, entry in entries.items()}
 
@@ -97,27 +100,23 @@ class Inventory:
         needed = self.needed()
         busy_steps = {name.partition("/")[0] for name in leased}
         kept = set[str]().union(*(self.folders[name].listed for name in needed & self.folders.keys()))
-        unneeded = []
-        for name, folder in self.folders.items():
-            if name in leased or (folder.is_shared and folder.step in busy_steps):
-                continue
-            if name in needed and not folder.manifest:  # It lost its manifest, and is rebuilt from its receipts.
-                continue
-            for path in folder.written_by_us():
-                describes = path.endswith(f"/{MANIFEST}") or _RECEIPT.search(path)
-                if not (path in kept or (describes and (name in needed or self._vouches(folder, path, kept)))):
-                    unneeded.append(path)
-        return unneeded
 
-    def _vouches(self, folder: Folder, receipt: str, kept: set[str]) -> bool:
-        """Whether a shard's receipt lets a later run reuse files that stay."""
-        fields = folder.is_shared and decode(self.work_dir.store.read(self.work_dir / receipt))
-        if not fields:
-            return False
-        files = Outcome.from_json(fields).files
-        # A shard with no usable row has no files, and nothing tells which checkpoint it belongs to.
-        return all(file.path in kept for file in files) and any(path.startswith(folder.name) for path in kept)
+        def stays(folder: Folder, path: str) -> bool:
+            if folder.name in leased or path in kept:
+                return True
+            if folder.is_shared:
+                return folder.step in busy_steps or _vouches(folder.receipt(path), kept)
+            # A needed checkpoint that lost its manifest is rebuilt from its receipts.
+            return folder.name in needed and (path.endswith(".json") or not folder.manifest)
+
+        files = ((folder, path) for folder in self.folders.values() for path in folder.entries)
+        return [path for folder, path in files if not stays(folder, path) and folder.wrote(path)]
 
     def _lineage(self, name: str) -> set[str]:
         manifest = self.folders[name].manifest if name in self.folders else None
         return {f"{record.step}/{record.fingerprint}" for record in manifest.history} if manifest else set()
+
+
+def _vouches(receipt: Outcome | None, kept: set[str]) -> bool:
+    """Whether a shard's receipt lets a later run reuse it. One with no usable row has no files, and so always does."""
+    return receipt is not None and all(file.path in kept for file in receipt.files)

@@ -56,7 +56,8 @@ class Lease:
             self._file.write_text("\n".join(self._folders))
 
     def release(self) -> None:
-        if os.getpid() == self._owner:  # A forked worker shares the lock of a parent that may have more to do.
+        # A forked worker shares the lock of a parent that may have more to do.
+        if self._folders and os.getpid() == self._owner:
             self._lock.release(force=True)
             _remove_lease(self._file)
             self._folders = set()

@@ -54,8 +54,10 @@ class RunOptions(luigi.Task):  # type: ignore[misc]
         except UnknownParameterException as error:
             name = str(error).split()[-1]
             raise refusal(OptionError(f"no option {name}{options.nearest(name, dict(params))}")) from None
-        except configparser.Error as error:
-            raise refusal(OptionError(f"in the Luigi config, {error}")) from None
+        except ValueError as error:
+            if not isinstance(error.__cause__, configparser.Error):
+                raise
+            raise refusal(OptionError(f"in the Luigi config, {error.__cause__}")) from None
         except PhrasemillError as error:
             raise refusal(error) from None
 
