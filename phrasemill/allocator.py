@@ -1,35 +1,26 @@
-"""One heap for Arrow and NumPy, which keeps freed memory for the next partition.
+"""One allocator for Arrow and NumPy, which keeps freed memory for the next partition.
 
-By default each has an allocator of its own and hands big blocks back to the system, which must clear them again
-at their next use. That costs a sixth of a run's time, and each allocator's slack counts against `--memory`.
+By default each has its own and hands big blocks back to the system, which must clear them again at their next use.
+That costs a sixth of a run's time, and each allocator's slack counts against `--memory`.
 """
 
 import ctypes
+import os
 import platform
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-import pyarrow as pa
+from phrasemill.budget import MB
 
-from phrasemill.budget import MB, Budget
-
-_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -2, -3, -8
-_THREADS_PER_ARENA = 4
+_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3
+_LARGEST_KEPT_BLOCK = 32 * MB
+"""The most that glibc accepts."""
 
 
-@contextmanager
-def shared_heap(budget: Budget) -> Iterator[None]:
-    if _GLIBC is None:
-        yield
-        return
-    _GLIBC.mallopt(_M_ARENA_MAX, max(1, budget.threads // _THREADS_PER_ARENA))
-    _GLIBC.mallopt(_M_MMAP_THRESHOLD, budget.partition_bytes + MB)
-    _GLIBC.mallopt(_M_TRIM_THRESHOLD, min(8 * budget.partition_bytes, 1024 * MB))
-    _GLIBC.mallopt(_M_TOP_PAD, 16 * MB)
-    pool = pa.default_memory_pool()
-    pa.set_memory_pool(pa.system_memory_pool())
-    try:
-        yield
-    finally:
-        pa.set_memory_pool(pool)
+def reuse_freed_memory() -> None:
+    """Arrow heeds this only if it is not loaded yet."""
+    if platform.libc_ver()[0] == "glibc":
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, _LARGEST_KEPT_BLOCK)
+        mallopt(_M_TRIM_THRESHOLD, 256 * MB)
+        # With this much padding, a thread's heaps of 64 MB are not unmapped whenever they fall empty.
+        mallopt(_M_TOP_PAD, 64 * MB)

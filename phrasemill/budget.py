@@ -4,11 +4,11 @@ import os
 from dataclasses import dataclass
 
 MB = 2**20
-IMPORTS = 200 * MB
-"""The interpreter with Luigi, Arrow and Numba loaded, and the kernels compiled."""
+IMPORTS = 280 * MB
+"""The interpreter with Luigi, Arrow and Numba loaded (190 MB), and the compiler, which a first run loads too."""
 LEAST_PER_THREAD = 96 * MB
-LEAST_MEMORY = IMPORTS + 128 * MB
-WORKING_COPIES = 8
+LEAST_MEMORY = IMPORTS + 72 * MB
+WORKING_COPIES = 7
 """A step's peak use, with its allocator's slack, as a multiple of the partition that it holds."""
 
 
@@ -20,12 +20,17 @@ class Budget:
 
     @property
     def batch_bytes(self) -> int:
-        """What is worked on at a time where there is a choice: more only misses the processor's cache."""
+        """What a step that streams takes at a time. More would only miss the processor's cache."""
+        return min(self.partition_bytes // 3, 8 * MB)
+
+    @property
+    def preferred_partition_bytes(self) -> int:
+        """Memory that is used again is quicker than memory that is new, so partitions are larger only by need."""
         return min(self.partition_bytes, 24 * MB)
 
     @property
     def scan_bytes(self) -> int:
-        return min(self.partition_bytes // 4, 2 * MB)
+        return min(self.partition_bytes // 8, MB)
 
     @property
     def row_group_bytes(self) -> int:

@@ -89,24 +89,24 @@ def look_up(
 ) -> None:
     """For each wanted cell, the value of its period in one row and one column of `own`.
 
-    The row is spread out by period, which serves all who ask for it in turn without a search.
+    The row's cells are spread out by period, which serves all who ask for it in turn without a search.
     """
     own_offsets, own_periods, columns = own
     rows, column_of, offsets, periods = wanted
-    start = end = 0
+    row = -1
     for asking in range(len(rows)):
         if rows[asking] < 0:
             continue
-        if (start, end) != (own_offsets[rows[asking]], own_offsets[rows[asking] + 1]):
-            for cell in range(start, end):
-                for column in range(len(columns)):
-                    spread[column, own_periods[cell] - WHOLE_CORPUS] = 0
-            start, end = own_offsets[rows[asking]], own_offsets[rows[asking] + 1]
-            for cell in range(start, end):
-                for column in range(len(columns)):
-                    spread[column, own_periods[cell] - WHOLE_CORPUS] = columns[column, cell]
+        if rows[asking] != row:
+            row = rows[asking]
+            for cell in range(np.uint64(own_offsets[row]), np.uint64(own_offsets[row + 1])):
+                spread[np.uint64(own_periods[cell] - WHOLE_CORPUS)] = cell
+        start, column = own_offsets[row], np.uint64(column_of[asking])
+        end = own_offsets[row + 1]
         for at in range(np.uint64(offsets[asking]), np.uint64(offsets[asking + 1])):
-            found[at] = spread[column_of[asking], np.uint64(periods[at] - WHOLE_CORPUS)]
+            cell_found = spread[np.uint64(periods[at] - WHOLE_CORPUS)]
+            if start <= cell_found < end:
+                found[at] = columns[column, np.uint64(cell_found)]
 
 
 @kernel

@@ -1,6 +1,6 @@
 """One row per phrase or word, with its counts by period. Arrow cannot sum or join list columns; this does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -78,17 +78,22 @@ class Series:
 
     def sum_by_key(self, kept: NDArray[np.bool_] | None = None) -> Self:
         """One row per key, in bucket order, with each period once and in order. Rows not `kept` are left out."""
-        keys = Keys(self.keys)
-        first_rows = keys.first_rows()
-        if kept is not None:
-            first_rows[~kept] = len(self)
-        distinct = np.flatnonzero(np.bincount(first_rows, minlength=len(self))[: len(self)])
-        distinct = distinct[np.argsort(keys.buckets()[distinct], kind="stable")]
-        group_of = np.full(len(self) + 1, len(distinct), np.int32)
-        group_of[distinct] = np.arange(len(distinct), dtype=np.int32)
-        offsets, periods, targets = self._merge(group_of[first_rows], len(distinct))
-        sums = {name: _sum_into(array, targets, offsets[-1]) for name, array in self.values.items()}
-        return type(self)(arrays.take(self.keys, distinct), offsets, periods[: offsets[-1]].copy(), sums)
+        merged, targets = self._merged(kept)
+        return replace(
+            merged, values={name: _sum_into(a, targets, len(merged.periods)) for name, a in self.values.items()}
+        )
+
+    @classmethod
+    def sum_apart(cls, pieces: Sequence[Self], column: Callable[[str, int], str]) -> Self:
+        """The same over several series, whose values stay apart: `column` names them by name and position."""
+        merged, targets = cls.concat([replace(piece, values={}) for piece in pieces])._merged(None)
+        by_piece = np.split(targets, np.cumsum([len(piece.periods) for piece in pieces[:-1]], dtype=int))
+        sums = {
+            column(name, position): _sum_into(piece.values[name], by_piece[position], len(merged.periods))
+            for name in pieces[0].values
+            for position, piece in enumerate(pieces)
+        }
+        return replace(merged, values=sums)
 
     def look_up(self, name: str, rows: NDArray[np.int32], wanted: "Series") -> NDArray[np.int64]:
         """For each cell of `wanted`, the value here in that period and in the row that `rows` names; 0 if none."""
@@ -98,7 +103,7 @@ class Series:
         self, columns: Array, column_of: NDArray[np.int8], rows: NDArray[np.int32], wanted: "Series"
     ) -> NDArray[np.int64]:
         """The same, where each row of `wanted` chooses one of several columns of values."""
-        found, spread = np.zeros(len(wanted.periods), np.int64), np.zeros((len(columns), PERIOD_SLOTS), np.int64)
+        found, spread = np.zeros(len(wanted.periods), np.int64), np.full(PERIOD_SLOTS, -1, np.int32)
         asked = rows, column_of, wanted.offsets, wanted.periods
         cells.look_up((self.offsets, self.periods, columns), asked, spread, found)
         return found
@@ -109,15 +114,31 @@ class Series:
     def _cells(self) -> dict[str, Array]:
         return {"periods": self.periods, **self.values}
 
-    def _merge(self, groups: NDArray[np.int32], group_count: int) -> tuple[Array, Array, Array]:
-        """Rows in the group numbered `group_count` are left out."""
-        ends = arrays.offsets_from(np.bincount(groups, minlength=group_count + 1))[:-1]
+    def _merged(self, kept: NDArray[np.bool_] | None) -> tuple[Self, NDArray[np.int32]]:
+        """The rows and periods of the sums, and for each cell here the cell that it adds to, or -1."""
+        distinct, groups = _group(Keys(self.keys), kept)
+        ends = arrays.offsets_from(np.bincount(groups, minlength=len(distinct) + 1))[:-1]
         order = np.empty(len(self), np.int32)
         cells.order_by_group(groups, ends, order)
-        merged = np.zeros(group_count + 1, np.int32), np.empty_like(self.periods), np.full(len(self.periods), -1, "i4")
-        places = np.full(PERIOD_SLOTS, -1, np.int32)
-        cells.merge_rows(self.offsets, self.periods, order, ends[:-1], places, merged)
-        return merged
+        offsets, periods = np.zeros(len(distinct) + 1, np.int32), np.empty_like(self.periods)
+        targets, places = np.full(len(periods), -1, np.int32), np.full(PERIOD_SLOTS, -1, np.int32)
+        cells.merge_rows(self.offsets, self.periods, order, ends[:-1], places, (offsets, periods, targets))
+        return type(self)(arrays.take(self.keys, distinct), offsets, periods[: offsets[-1]].copy(), {}), targets
+
+
+def _group(keys: Keys, kept: NDArray[np.bool_] | None) -> tuple[Array, NDArray[np.int32]]:
+    """A row of each distinct key, in bucket order, and each row's place among those. Rows left out come after all."""
+    first_rows = keys.first_rows()
+    left_out = len(first_rows)
+    if kept is not None:
+        first_rows[~kept] = left_out
+    wanted = np.zeros(left_out + 1, bool)
+    wanted[first_rows] = True
+    distinct = np.flatnonzero(wanted[:left_out])
+    distinct = distinct[np.argsort(keys.buckets()[distinct], kind="stable")]
+    group_of = np.full(left_out + 1, len(distinct), np.int32)
+    group_of[distinct] = np.arange(len(distinct), dtype=np.int32)
+    return distinct, group_of[first_rows]
 
 
 def take_cells(values: Array, offsets: NDArray[np.int32], rows: NDArray[np.int64], cell_count: int) -> Array:

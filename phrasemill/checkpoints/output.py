@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from phrasemill.budget import Budget
+from phrasemill.budget import MB, Budget
 from phrasemill.checkpoints.checkpoint import WorkDir
 from phrasemill.checkpoints.manifest import File, Outcome, new_tally
 from phrasemill.checkpoints.parts import sort_by_bucket, write_part
@@ -26,12 +26,14 @@ class Output:
         self._parts: list[File] = []
         self._attachments: list[File] = []
         self._tables: list[pa.Table] = []
+        self._held = 0
 
     def add(self, table: pa.Table) -> None:
         """Keep rows. Their `bucket` column decides which partition of the next step reads them."""
         if len(table):
             self._tables.append(sort_by_bucket(table))
-        if sum(held.nbytes for held in self._tables) >= self.budget.partition_bytes // 2:
+            self._held += table.nbytes
+        if self._held >= min(self.budget.partition_bytes, 64 * MB):
             self._flush()
 
     def attach(self, suffix: str, chunks: Iterable[Any]) -> None:
@@ -55,4 +57,4 @@ class Output:
         with self.work_dir.store.create(self.work_dir / path) as file:
             row_groups = write_part(file, self._tables, self.budget.row_group_bytes)
             self._parts.append(File(path, file.tell(), row_groups))
-        self._tables = []
+        self._tables, self._held = [], 0

@@ -26,8 +26,8 @@ class Partition:
         self.out.pulse(0)
         return self.inputs[name].read(self.buckets)
 
-    def batches(self, name: str) -> Iterator[pa.Table]:
-        for batch in self.inputs[name].batches(self.buckets, self.out.budget.batch_bytes):
+    def batches(self, name: str, batch_bytes: int | None = None) -> Iterator[pa.Table]:
+        for batch in self.inputs[name].batches(self.buckets, batch_bytes or self.out.budget.batch_bytes):
             self.out.pulse(0)
             yield batch
 
@@ -97,8 +97,8 @@ class Weights:
 def plan(step: Step, inputs: Mapping[str, Dataset], budget: Budget, buckets: range = BUCKETS) -> list[PartitionWork]:
     """Partitions in bucket order: small enough for memory, and enough of them for every thread."""
     weights = Weights(inputs.values())
-    share = max(weights.of(buckets) // (3 * budget.threads), 2 * budget.row_group_bytes)
-    target = min(budget.batch_bytes if step.held else 4 * budget.partition_bytes, share)
+    share = max(weights.of(buckets) // (2 * budget.threads), 2 * budget.row_group_bytes)
+    target = min(budget.preferred_partition_bytes if step.held else 4 * budget.partition_bytes, share)
 
     def divide(buckets: range) -> Iterator[PartitionWork]:
         weight = weights.of(buckets)

@@ -105,7 +105,7 @@ def write_part(file: BinaryIO, tables: list[pa.Table], row_group_bytes: int) -> 
     with pq.ParquetWriter(file, tables[0].schema, **_encoding(tables[0].schema)) as writer:
         for group, (low, high) in enumerate(pairwise(borders)):
             slices = [t.slice(c[group], c[group + 1] - c[group]) for t, c in zip(tables, cuts, strict=True)]
-            rows = pa.concat_tables(slices)
+            rows = pa.concat_tables([piece for piece in slices if len(piece)] or slices)
             for start in range(0, len(rows), most_rows):
                 piece = rows.slice(start, most_rows)
                 writer.write_table(piece, row_group_size=len(piece))

@@ -1,19 +1,21 @@
 """The local engine: threads in this process. Arrow, NumPy and the kernels all release the GIL."""
 
+import os
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
+from functools import cache
 
-from phrasemill.allocator import shared_heap
+from phrasemill.allocator import reuse_freed_memory
 from phrasemill.budget import Budget
 from phrasemill.engines import Progress, Result, Runnable
 
 
-@dataclass(frozen=True)
 class LocalEngine:
-    budget: Budget
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        reuse_freed_memory()
 
     @contextmanager
     def map(self, jobs: Sequence[Runnable[Result]], progress: Progress) -> Iterator[Iterator[Result]]:
@@ -33,10 +35,16 @@ class LocalEngine:
             progress.advance(job.weight - reported)
             return result
 
-        pool = ThreadPoolExecutor(self.budget.threads)
+        futures: list[Future[Result]] = []
         try:
-            with shared_heap(self.budget):
-                yield pool.map(run, jobs)
+            futures.extend(_threads(self.budget.threads, os.getpid()).submit(run, job) for job in jobs)
+            yield (future.result() for future in futures)
         finally:
             stopping.set()
-            pool.shutdown(cancel_futures=True)
+            wait([future for future in futures if not future.cancel()])
+
+
+@cache
+def _threads(count: int, process: int) -> ThreadPoolExecutor:
+    """The same threads serve every step, since each new thread would grow a heap of its own. A fork has none."""
+    return ThreadPoolExecutor(count)

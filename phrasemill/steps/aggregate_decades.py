@@ -64,7 +64,7 @@ class ReadShard:
             held += ngrams.nbytes
             out.pulse(read.bytes_read - reported)
             reported = read.bytes_read
-            if held >= out.budget.batch_bytes:
+            if held >= out.budget.preferred_partition_bytes:
                 self._keep_phrases(pending, out)
                 held = 0
         if pending:

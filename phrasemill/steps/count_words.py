@@ -32,20 +32,15 @@ class SplitPhrases(Step):
     contrast: Contrast | None
 
     def run(self, partition: Partition, out: Output) -> None:
-        for batch in partition.batches("phrases"):
+        for batch in partition.batches("phrases", out.budget.partition_bytes):
             phrases = in_view(Series.from_table(batch, "phrase"), self.contrast)
-            shares = {field: WORD_FIELDS[field](phrases) for field in self.fields}
-            by_slot = []
-            for slot, words in enumerate(words_by_slot(phrases.keys, self.words)):
-                sums = replace(phrases, keys=words, values=shares).sum_by_key()
-                nothing = np.zeros(len(sums.periods), np.int64)
-                values = {
-                    word_column(field, column): sums.values[field] if column == slot else nothing
-                    for field in self.fields
-                    for column in range(self.words)
-                }
-                by_slot.append(replace(sums, values=values))
-            out.add(Series.concat(by_slot).sum_by_key().to_table("word"))
+            del batch
+            out.add(self._word_sums(phrases).to_table("word"))
+
+    def _word_sums(self, phrases: Series) -> Series:
+        phrases = replace(phrases, values={field: WORD_FIELDS[field](phrases) for field in self.fields})
+        slots = [phrases.with_keys(words) for words in words_by_slot(phrases.keys, self.words)]
+        return Series.sum_apart(slots, word_column)
 
 
 class SumWords(Step):

@@ -28,7 +28,7 @@ from phrasemill.ranking.selection import Selection
 from phrasemill.storage import Entry, store_for
 
 PIECE, PREVIEW = ".piece", ".preview"
-ROWS_AT_A_TIME = 2**16
+ROWS_AT_A_TIME = 2**14
 _HIGHEST = ("highest", "highest_of_all")
 
 
@@ -43,10 +43,10 @@ class SampleRows:
     def __call__(self, out: Output) -> tuple[Splitters, pa.Table]:
         """Where to cut the order, and a table of no listed rows, for its schema."""
         size = Weights([self.scored]).of(BUCKETS)
-        sample_bytes = min(max(size // 64, out.budget.row_group_bytes), out.budget.batch_bytes)
+        sample_bytes = min(max(size // 64, out.budget.row_group_bytes), out.budget.preferred_partition_bytes)
         first_buckets = BUCKETS[: max(1, len(BUCKETS) * sample_bytes // size)]
         sample = self.selection.rows(self.scored.read(first_buckets), out)
-        cuts = min(16 * size // out.budget.batch_bytes + 16, len(BUCKETS) // 2)
+        cuts = min(8 * size // out.budget.preferred_partition_bytes + 16, len(BUCKETS) // 2)
         return Splitters(sample, cuts, self.periods), arrays.take(sample, np.empty(0, np.intp))
 
 
