@@ -1,6 +1,5 @@
 """New, rising and fading phrases."""
 
-import shutil
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -8,14 +7,12 @@ from phrasemill import options
 from phrasemill.errors import OptionError
 from phrasemill.periods import ALL_YEARS, Years, period_of
 from phrasemill.ranking.summary import aligned, describe_corpus, describe_counts, describe_reuse
-from phrasemill.storage import Entry
 from phrasemill.trends import TrendLimits
 from phrasemill.trends.summary import describe_preview, describe_trends
 from tasks.base import CheckpointTask
 from tasks.options.ranking import ListingOptions, StopwordOptions
-from tasks.results import ResultTask
+from tasks.results import ResultTask, table_file
 from tasks.scoring import MergeCounts
-from workflows.rank import RankPhrases
 
 if TYPE_CHECKING:
     from phrasemill.checkpoints.build import Build
@@ -46,9 +43,11 @@ class FindTrends(ResultTask, ListingOptions):
     version = 1
     default_ending = ".tsv"
 
-    out = RankPhrases.out
-    measure = "trends"  # type: ignore[assignment]
+    out = table_file()
+    measure = "trends"
     contrast = foreground = background = phraseness_weight = min_pmi = rel_min_pmi = None  # type: ignore[assignment]
+    flag_suspects = None  # type: ignore[assignment]
+    min_words = max_words = 2
 
     def requires(self) -> dict[str, CheckpointTask]:
         return {"scored": self.clone(ScoreTrends)}
@@ -78,7 +77,4 @@ class FindTrends(ResultTask, ListingOptions):
             describe_preview(manifest),
         ]
         print("", *aligned(lines), sep="\n", file=sys.stderr, flush=True)
-        [file] = manifest.attachments
-        with self.work.store.open(Entry(self.work / file.path, file.size)) as rows:
-            shutil.copyfileobj(rows, sys.stdout.buffer)
-        sys.stdout.flush()
+        self.print_preview()
