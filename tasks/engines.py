@@ -57,7 +57,7 @@ def _follow(task: CheckpointTask, progress: TaskProgress) -> None:
     try:
         twin = follower.wait_for(task, progress.say)
     except BaseException:
-        release()  # At once: after Ctrl-C, a Luigi worker's process runs no exit handlers.
+        release()  # Luigi reports Ctrl-C as no failure, and a notebook lives on after it.
         raise
     if not task.output().exists():
         adopt(task, twin, progress)

@@ -1,6 +1,5 @@
 """A task's part in a run on EMR: see that the step is on its way, wait for the twin's manifest, and adopt it."""
 
-import json
 import logging
 import time
 from collections.abc import Callable
@@ -35,11 +34,14 @@ class Follower:
 
     def wait_for(self, task: CheckpointTask, say: Say) -> CheckpointTask:
         """The task's twin, once it is complete."""
-        self._upload_inputs(say)
+        if not self._attached:
+            self._upload_inputs(say)
         twin = self.twins.by_task_id[task.task_id]
+        goals = [self.twins.by_task_id[goal.task.task_id] for goal in self.twins.goals]
         if not twin.output().exists():
+            for goal in goals:
+                task.run_id.lease(goal.checkpoint)
             self._watch(twin.output().exists, say)
-        goals = (self.twins.by_task_id[goal.task.task_id] for goal in self.twins.goals)
         if self._attached and all(goal.output().exists() for goal in goals):
             # The step is given its last seconds, so that EMR records it as completed.
             while self._step and not self.emr.status(self._step).ended:
@@ -71,18 +73,13 @@ class Follower:
             time.sleep(POLL_SECONDS)
 
     def _attach(self, say: Say) -> StepId:
-        # With several Luigi workers each task has a process of its own, so the run notes its step in the work dir.
-        run, note = self.twins.root.run_id.name, self.launch.file("step.json")
-        noted = json.loads(self.store.read(note) or b"{}").get(run)
-        self._step = StepId(**noted) if noted else self.emr.find()
         if not self._step:
-            self._upload_code(say)
-        elif not noted:
-            say(f"reattaching to the EMR cluster {self._step.cluster}")
-        self._attached = True
-        self._step = self._step or self.emr.start()
-        if not noted:
-            self.store.write(note, json.dumps({run: asdict(self._step)}).encode())
+            if found := self.emr.find():
+                say(f"reattaching to the EMR cluster {found.cluster}")
+            else:
+                self._upload_code(say)
+            self._attached = True  # First, since Ctrl-C can come between a request and its answer.
+            self._step = found or self.emr.start()
         return self._step
 
     def _upload_inputs(self, say: Say) -> None:

@@ -9,13 +9,12 @@ from luigi.configuration import get_config
 from luigi.task import flatten
 
 from phrasemill.checkpoints.checkpoint import fingerprint
-from phrasemill.corpus import SAMPLE
+from phrasemill.corpus import NAMED
 from phrasemill.engines.emr.dependencies import requirements
 from phrasemill.engines.emr.inputs import LocalInput
 from phrasemill.engines.emr.launch import Launch
 from phrasemill.engines.emr.settings import Settings
 from phrasemill.errors import OptionError
-from phrasemill.languages import DATA
 from phrasemill.storage import is_local, name_of, store_for
 from tasks.base import CheckpointTask
 from tasks.options.running import RunOptions
@@ -34,16 +33,18 @@ class Goal:
 
     @cached_property
     def local_inputs(self) -> dict[str, LocalInput]:
-        """By option. An option names a local input if its value is an absolute path."""
+        """By option. Besides the corpus, an option names a local input if its value is an absolute path."""
         task, inputs = self.task, {}
-        for name, text in self._given().items():
-            path = str(DATA / SAMPLE / task.lang) if (name, text) == ("corpus", SAMPLE) else text
-            if name == "corpus" and path.startswith("/"):
-                inputs[name] = LocalInput(task.work, path, [file.entry for file in task.corpus_files.files])
-            elif name != "out" and path.startswith("/"):
+        corpus = [file.entry for file in task.corpus_files.files] if is_local(task.corpus) else []
+        if corpus:
+            path = task.corpus_files.root if task.corpus in NAMED else task.corpus
+            inputs["corpus"] = LocalInput(task.work, path, corpus)
+        for name, path in self._given().items():
+            if name not in ("corpus", "out") and path.startswith("/"):
                 if not (file := store_for(path).stat(path)):
                     raise OptionError(f"{getattr(type(task), name).flag} {path}: no such file")
-                inputs[name] = LocalInput(task.work, path, [file])
+                # A metadata table among the texts must stay among them, or its copy there would be read as one.
+                inputs[name] = LocalInput(task.work, path, corpus if file in corpus else [file])
         return inputs
 
     @cached_property

@@ -32,7 +32,7 @@ class Settings:
 
     @classmethod
     def from_config(cls, section: Mapping[str, str]) -> Self:
-        values = {}
+        values: dict[str, Any] = {}
         for key, text in section.items():
             if (name := key.replace("-", "_")) not in _PARSERS:
                 raise OptionError(f"the Luigi config has no option {key} in [emr]{nearest(key, _PARSERS)}")

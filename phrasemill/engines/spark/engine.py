@@ -4,17 +4,16 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from py4j.protocol import Py4JError
-from pyspark import AccumulatorParam
+from py4j.protocol import Py4JError  # type: ignore[import-untyped, unused-ignore]
 
 from phrasemill.budget import Budget
 from phrasemill.engines import Progress, Result, Runnable
 from phrasemill.engines.errors import ClusterError
-from phrasemill.engines.spark.executor import Stage
+from phrasemill.engines.spark.executor import Mailbox, Stage
 from phrasemill.engines.spark.session import Session, cause_of
 from phrasemill.errors import PhrasemillError
 
@@ -24,22 +23,6 @@ FORWARDED = (
     *("PHRASEMILL_ATTEMPTS", "PHRASEMILL_TIMEOUT"),
 )
 """What executors take from the driver unless they have their own. No keys: Spark's traffic is plain by default."""
-
-Letters = list[tuple[int, Any]]
-
-
-class Mailbox(AccumulatorParam):  # type: ignore[misc]
-    """An action's results come all at its end. An accumulator's come task by task, and only from the winning attempt."""
-
-    def zero(self, value: object) -> Letters:
-        return []
-
-    def addInPlace(self, held: Letters | SimpleQueue[tuple[int, Any]], letters: Letters) -> object:
-        if isinstance(held, list):
-            return held + letters
-        for letter in letters:
-            held.put(letter)
-        return held
 
 
 @dataclass(frozen=True)
@@ -60,7 +43,8 @@ class SparkEngine:
         inbox: SimpleQueue[tuple[int, Any]] = SimpleQueue()
         with _explained():
             settings = {name: os.environ[name] for name in FORWARDED if name in os.environ}
-            broadcast, mailbox = context.broadcast(list(jobs)), context.accumulator(inbox, Mailbox())
+            broadcast = context.broadcast((replace(self.budget, threads=1), list(jobs)))
+            mailbox = context.accumulator(inbox, Mailbox())
             stage = Stage(self.session.code, broadcast, mailbox, settings, self.shared_paths, self.session.last_attempt)
 
         def submit() -> None:

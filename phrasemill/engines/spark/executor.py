@@ -14,6 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 from zipfile import ZipFile
 from zipimport import zipimporter
@@ -65,13 +66,30 @@ class Code:
         return folder
 
 
+Letters = list[tuple[int, Any]]
+
+
+class Mailbox:
+    """An action's results come at its end. An accumulator's come task by task, and only from the winning attempt."""
+
+    def zero(self, value: object) -> Letters:
+        return []
+
+    def addInPlace(self, held: Letters | SimpleQueue[tuple[int, Any]], letters: Letters) -> object:
+        if isinstance(held, list):
+            return held + letters
+        for letter in letters:
+            held.put(letter)
+        return held
+
+
 @dataclass(frozen=True)
 class Stage:
     """Runs jobs by their numbers, and posts each one's result or refusal to the driver."""
 
     code: Code
-    jobs: Any
-    """One broadcast of all jobs: they share their inputs' indexes, which would else be sent once a job."""
+    work: Any
+    """One broadcast of the budget and all jobs. They share their inputs' indexes, which would else be sent once a job."""
     mailbox: Any
     settings: Mapping[str, str]
     shared_paths: tuple[str, ...]
@@ -99,7 +117,11 @@ class Stage:
             if not Path(path).exists():
                 return ClusterError(f"the executor on {host} cannot see {path}. Put it on s3:// or on a shared disk")
         try:
-            return self.jobs.value[number](lambda weight: None)
+            from phrasemill.allocator import shared_heap
+
+            budget, jobs = self.work.value
+            with shared_heap(budget):
+                return jobs[number](lambda weight: None)
         except ImportError as error:
             return ClusterError(
                 f"{sys.executable} on {host} lacks a dependency ({error}). "

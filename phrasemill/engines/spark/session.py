@@ -5,6 +5,7 @@ import re
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -20,9 +21,9 @@ from phrasemill.engines.spark import executor
 JVM_BYTES = 256 * MB
 """What an executor's JVM uses of its memory. It holds no rows, so the rest is for its Python workers."""
 MOST_PARTITION_BYTES = 256 * MB
+FINEST_ROW_GROUP_BYTES = MB // 8
 DEFAULTS = {
     "spark.log.level": "ERROR",
-    "spark.ui.showConsoleProgress": "false",
     # A standalone executor would else take all cores of its machine, and still only one executor's memory.
     "spark.executor.cores": "1",
     "spark.executor.memory": "1g",
@@ -30,6 +31,15 @@ DEFAULTS = {
 }
 """Spark's own configuration (spark-defaults.conf, spark-submit) wins over these."""
 _ON_THIS_MACHINE = re.compile(r"local(\[.*\])?|spark://(localhost|127\.0\.0\.1):\d+")
+
+
+@dataclass(frozen=True)
+class ClusterBudget(Budget):
+    @property
+    def row_group_bytes(self) -> int:
+        """After a shuffle, a step has no more jobs than a part has row groups. Many cores need finer ones."""
+        coarse = super().row_group_bytes
+        return min(coarse, max(2 * coarse // self.threads, FINEST_ROW_GROUP_BYTES))
 
 
 @dataclass(frozen=True)
@@ -49,7 +59,7 @@ class Session:
         """Each core has a Python worker of its own. A local master has no executors, so they share `local_memory`."""
         cores = self.context.defaultParallelism
         share = max(local_memory // cores, LEAST_MEMORY) if self.is_local else self._worker_memory()
-        return Budget(cores, min((share - IMPORTS) // WORKING_COPIES, MOST_PARTITION_BYTES))
+        return ClusterBudget(cores, min((share - IMPORTS) // WORKING_COPIES, MOST_PARTITION_BYTES))
 
     def _worker_memory(self) -> int:
         conf = self.context.getConf()
@@ -69,11 +79,12 @@ class Session:
 @contextmanager
 def spark_session(master: str, name: str) -> Iterator[Session]:
     try:
-        from py4j.protocol import Py4JError
+        from py4j.protocol import Py4JError  # type: ignore[import-untyped, unused-ignore]
         from pyspark import cloudpickle
         from pyspark.errors import PySparkRuntimeError
     except ImportError:
         raise ClusterError("--engine spark needs PySpark. Install phrasemill with its spark extra") from None
+    warnings.filterwarnings("ignore", "PySpark .* pandas")  # No job uses it.
     with ExitStack() as stack:
         try:
             with _environment(master), _own_interrupt_handler():
@@ -103,6 +114,7 @@ def _context(master: str, name: str) -> Any:
     # Only a running JVM has read the user's configuration.
     SparkContext._ensure_initialized()
     conf = SparkConf().setMaster(master).setAppName(name).set("spark.python.worker.reuse", "true")
+    conf.set("spark.ui.showConsoleProgress", "false")
     for key, value in DEFAULTS.items():
         conf.setIfMissing(key, value)
     return SparkContext(conf=conf)
