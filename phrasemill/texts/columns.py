@@ -10,7 +10,7 @@ from phrasemill.reading.tidying import excerpt
 TEXT = (
     "(full|raw)?texts?|טקסט",
     "body|contents?|transcript|תוכן",
-    "speech|article|document|sentence|paragraph|message",
+    "speech|article|document|sentence|paragraph|message|tweet|review|abstract",
 )
 DATE = (
     "year|yr|שנה",

@@ -93,7 +93,7 @@ def _metadata_rows(stored: BinaryIO, file: Entry, reading: TextReading) -> Itera
     for member in members(stored, file.size):
         encoding = encoding_for(member.head, reading.language, reading.encoding)
         lines, text = first_lines(member.head, encoding), decoded(member.read(), encoding)
-        if is_json(lines):
+        if is_json(file.address, lines):
             yield from json_rows(text, "".join(lines), choose, MB, lambda: 0)
         elif header := find_header(lines, FILE):
             yield from csv_rows(text, header, choose, MB)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from phrasemill.arrays import Array
-from phrasemill.reading.containers import Member, members, opened
+from phrasemill.reading.containers import Container, Member, container_of, members, opened
 from phrasemill.reading.decoding import decoded
 from phrasemill.reading.limits import MB
 from phrasemill.reading.shards import Shard
@@ -66,13 +66,15 @@ class Documents:
 class DocumentReader:
     def __init__(self, source: Source, reading: TextReading, block_bytes: int) -> None:
         self._source, self._shard, self._reading, self._block_bytes = source, source.shard, reading, block_bytes
-        self._whole = self._shard.end - self._shard.start == self._shard.file.size
+        self._in_ranges = self._shard.end - self._shard.start < self._shard.file.size
         self._path, self._date_column = source.path, ""
 
     def read(self, stored: BinaryIO) -> Iterator[Prose | Documents]:
         if kinds.is_parquet(stored):
             yield from self._dated(parquet_rows(stored, self._shard, self._choose, self._block_bytes))
             return
+        self._in_ranges &= container_of(stored.read(16)) is Container.PLAIN
+        stored.seek(0)
         for member in members(stored, self._shard.file.size):
             if not member.name:
                 yield from self._read_member(member, stored)
@@ -93,7 +95,7 @@ class DocumentReader:
         encoding = kinds.encoding_for(member.head, reading.language, reading.encoding)
         lines = kinds.first_lines(member.head, encoding)
         kind = self._kind(lines)
-        in_ranges = not self._whole and kind is not Kind.CSV and ranges.can_be_entered(encoding)
+        in_ranges = self._in_ranges and kind is not Kind.CSV and ranges.can_be_entered(encoding)
         if shard.start and not in_ranges:
             return
         if kind is Kind.CSV:
@@ -125,13 +127,11 @@ class DocumentReader:
         forced = self._reading.corpus_format == "texts"
         if any("\0" in line for line in lines):
             raise Unreadable("this is no text, or is UTF-16 with no byte-order mark. Move it away, or give --encoding.")
-        if kind is Kind.AMBIGUOUS and not forced:
-            raise Unreadable(f"this could be a table of counts. Move it away, {_FORCE}.")
-        tabular = kind is Kind.COUNTS and kinds.is_named_as_table(self._path)
-        if kind is Kind.AMBIGUOUS or (tabular and (forced or self._reading.text_column)):
-            return Kind.CSV
-        if kind is Kind.COUNTS and not forced:
-            raise Unreadable(f"this looks like a count table, among texts. Move it away, {_FORCE}.")
+        tabular = kinds.is_named_as_table(self._path)
+        if kind in (Kind.COUNTS, Kind.AMBIGUOUS) or (tabular and kind is Kind.DAMAGED_COUNTS):
+            if not (forced or (tabular and self._reading.text_column)):
+                raise Unreadable(f"this could be a count table, among texts. Move it away, {_FORCE}.")
+            return Kind.CSV if tabular or kinds.find_header(lines, TEXT) else Kind.PROSE
         if lines and _MARKUP.match(lines[0]) and not forced:
             raise Unreadable(f"its markup would be counted as words. Save it as plain text, {_FORCE}.")
         return kind

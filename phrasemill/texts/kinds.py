@@ -21,6 +21,8 @@ _TITLE_LINES = 8
 _LONGEST_NGRAM = 5
 _SEPARATORS = "\t,;|"
 _TABLE_NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)
+_JSON_NAME = re.compile(r"\.(nd)?jsonl?(\.\w+)?$", re.IGNORECASE)
+_SENTENCE = re.compile(r"(?:[^\W\d]\S* +){8}")
 _COUNT = ("(match|ngram|total|raw)?counts?|matches|freq(uency)?|occurrences|hits|n|total|שכיחות|מופעים|כמות",)
 _NO_COUNT = (r"|id|index|rank|row(number)?|unnamed\d",)
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
@@ -49,7 +51,7 @@ class Kind(Enum):
     DAMAGED_COUNTS = auto()
     """Or prose with a table in it: too few of its lines are rows to be sure."""
     AMBIGUOUS = auto()
-    """A table whose header says counts and whose rows say texts, or the reverse."""
+    """A table with signs of both texts and counts."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +83,10 @@ def is_parquet(stored: BinaryIO) -> bool:
     return start == b"PAR1\x15"
 
 
-def is_json(lines: Sequence[str]) -> bool:
-    return bool(_JSON.match("".join(lines[:_TITLE_LINES])))
+def is_json(name: str, lines: Sequence[str]) -> bool:
+    if _JSON_NAME.search(name) or _JSON.match("".join(lines[:_TITLE_LINES])):
+        return True
+    return 2 * sum(bool(_JSON.match(line)) for line in lines) > len(lines)
 
 
 def has_counts(names: Sequence[str]) -> bool:
@@ -110,7 +114,7 @@ def kind_of(name: str, lines: Sequence[str], text_column: str | None = None) -> 
     filled = [line.rstrip("\n") for line in lines if line.strip()]
     if not filled:
         return Kind.EMPTY
-    if is_json(filled):
+    if is_json(name, filled):
         return Kind.JSON_LINES
     tabular = is_named_as_table(name)
     header = find_header(lines, TEXT, text_column) if tabular or text_column or _may_have_header(lines) else None
@@ -118,7 +122,10 @@ def kind_of(name: str, lines: Sequence[str], text_column: str | None = None) -> 
         return Kind.CSV if text_column else _kind_under(header, lines)
     rows = sum(bool(_ROW.search(line)) for line in filled if len(line) < 4096 and _DIGIT_OR_TAB.search(line))
     if tabular or 2 * rows > len(filled):
-        return Kind.COUNTS
+        sentences = sum(bool(_SENTENCE.search(line[:500])) for line in filled)
+        if rows and 2 * sentences >= len(filled):
+            return Kind.AMBIGUOUS
+        return Kind.COUNTS if 2 * rows > len(filled) else Kind.DAMAGED_COUNTS
     headed = "\t" in filled[0] and is_header(filled[0].split("\t"), [])
     return Kind.DAMAGED_COUNTS if headed or 10 * rows > len(filled) else Kind.PROSE
 

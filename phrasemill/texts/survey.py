@@ -14,7 +14,7 @@ from phrasemill.texts.settings import TextReading
 
 METADATA_NAME = re.compile(r"meta[-_]?data\.(csv|tsv|txt|jsonl|parquet)", re.IGNORECASE)
 TEXTS = (Kind.PROSE, Kind.CSV, Kind.JSON_LINES)
-_SETTLE = "Say which with --corpus-format texts or --corpus-format counts"
+_SETTLE = "Say which with --corpus-format texts or --corpus-format counts, or name its --text-column"
 _FILES_ASKED = 5
 
 

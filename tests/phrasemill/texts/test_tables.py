@@ -48,6 +48,8 @@ def test_columns_with_other_names_are_chosen_by_option(tmp_path):
         ("a.jsonl", '{"text": "a b"}\n\n{"text": "c', "line 3: this is no JSON object"),
         ("a.jsonl", '{"text": ["a", "b"]}\n', "line 1: the field 'text' holds a list"),
         ("a.jsonl", '{"text": "a b"}\n{"body": "c d"}\n', "line 2: .*no field 'text'"),
+        ("a.jsonl", '# mine\n{"text": "a b"}\n', "line 1: this is no JSON object"),
+        ("a.csv", "said,year,likes\nwe all drank red wine the whole night long,1990,5\n", "--text-column"),
         ("a.jsonl", '{"said": "a b"}\n', "--text-column"),
         ("a.json", '[{"text": "a b"},\n{"text": "c d"}]', "one whole object on each line"),
         ("a.parquet", b"PAR1\x15 cut short", "Parquet"),
