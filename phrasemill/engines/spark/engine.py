@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -43,7 +43,7 @@ class SparkEngine:
         inbox: SimpleQueue[tuple[int, Any]] = SimpleQueue()
         with _explained():
             settings = {name: os.environ[name] for name in FORWARDED if name in os.environ}
-            broadcast = context.broadcast((replace(self.budget, threads=1), list(jobs)))
+            broadcast = context.broadcast(list(jobs))
             mailbox = context.accumulator(inbox, Mailbox())
             stage = Stage(self.session.code, broadcast, mailbox, settings, self.shared_paths, self.session.last_attempt)
 

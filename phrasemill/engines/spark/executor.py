@@ -88,8 +88,8 @@ class Stage:
     """Runs jobs by their numbers, and posts each one's result or refusal to the driver."""
 
     code: Code
-    work: Any
-    """One broadcast of the budget and all jobs. They share their inputs' indexes, which would else be sent once a job."""
+    jobs: Any
+    """One broadcast of all jobs: they share their inputs' indexes, which would else be sent once a job."""
     mailbox: Any
     settings: Mapping[str, str]
     shared_paths: tuple[str, ...]
@@ -109,19 +109,17 @@ class Stage:
     def _answer(self, number: int) -> Any:
         from pyspark import TaskContext
 
+        from phrasemill.allocator import reuse_freed_memory
         from phrasemill.engines.errors import ClusterError
         from phrasemill.errors import PhrasemillError, StorageError
 
+        reuse_freed_memory()
         host = socket.gethostname()
         for path in self.shared_paths:
             if not Path(path).exists():
                 return ClusterError(f"the executor on {host} cannot see {path}. Put it on s3:// or on a shared disk")
         try:
-            from phrasemill.allocator import shared_heap
-
-            budget, jobs = self.work.value
-            with shared_heap(budget):
-                return jobs[number](lambda weight: None)
+            return self.jobs.value[number](lambda weight: None)
         except ImportError as error:
             return ClusterError(
                 f"{sys.executable} on {host} lacks a dependency ({error}). "

@@ -49,7 +49,8 @@ def failure_of(folder, options):
 
 def expected(folder, options):
     here = options | {"engine": "local", "work_dir": folder / "work", "out": folder / "expected.tsv"}
-    assert (content := Path(build(folder, **here).output().path).read_bytes())
+    content = Path(build(folder, **here).output().path).read_bytes()
+    assert content
     return content
 
 

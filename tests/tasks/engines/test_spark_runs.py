@@ -22,7 +22,8 @@ def on_spark(cluster, folder, work_dir, **options):
 
 def locally(folder, **options):
     build(folder, out=folder / "local.tsv", **options)
-    assert (content := (folder / "local.tsv").read_bytes()).count(b"\n") > 100
+    content = (folder / "local.tsv").read_bytes()
+    assert content.count(b"\n") > 100
     return content
 
 
