@@ -28,8 +28,6 @@ class Language:
     """In running text, a hyphen stands between two words of a phrase."""
     acronym_quotes: bool = False
     """Words have `"` inside and `'` at their end."""
-    prefix_before_quotation: str = "(?!)"
-    """A regex for a prefix and the `"` after it, where that opens a quotation and marks no acronym."""
 
     @property
     def stop_list(self) -> Path:
@@ -39,11 +37,6 @@ class Language:
 _LATIN = r"[\p{Script=Latin}&&\p{L}]+"
 _HEBREW = r"[\p{Script=Hebrew}&&\p{L}]+"
 _ENGLISH_ABBREVIATION = r"(?:\p{Latin}\.){2,}|(?:mr|mrs|ms|dr|st)\."
-# An acronym has one letter after its mark (ש"ס), or one and a plural ending (מ"כים).
-_HEBREW_QUOTATION = (
-    r"(?=[א-ת])(?:ו\p{M}*)?(?:(?:כ\p{M}*)?ש\p{M}*)?(?:מ\p{M}*ה\p{M}*|[הבכלמ]\p{M}*)?"
-    r"(?![\"״“”](?<=[מש].)[א-ת]ים\b)[\"״“”](?=(?:\p{L}\p{M}*){2})"
-)
 
 LANGUAGES = {
     language.code: language
@@ -71,7 +64,6 @@ LANGUAGES = {
             right_to_left=True,
             hyphen_separates=True,
             acronym_quotes=True,
-            prefix_before_quotation=_HEBREW_QUOTATION,
         ),
     )
 }

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 import regex
 
 from phrasemill.languages import LANGUAGES, Language
+from phrasemill.prefixes import PREFIXES
 from phrasemill.reading.word_lists import read_word_list
 from phrasemill.words import as_word, fold
 
@@ -69,10 +70,16 @@ def _pattern(language: Language, raw: bool) -> regex.Pattern:
         joiners += _DOUBLE_QUOTES
         # A last ' belongs to the word (וכו'), unless it closes a quotation.
         ending = rf"(?:(?<!(?<!{_LETTERS})['‘’׳]\S*)[{_SINGLE_QUOTES}])?"
-        quoted_prefix = rf"{language.prefix_before_quotation}|"
+        quoted_prefix = f"{_prefix_before_quotation(language)}|"
     if raw:
         word = rf"(?:{_RAW_PART})(?:(?:(?!--|\.\.)[^\s\p{{Cc}}–—―…])*(?:{_RAW_PART}))?{ending}"
         return regex.compile(rf"(?P<space>{_SPACE})|(?P<word>(?:{dotted}(?!))(?!{_LETTERS})|{word})|(?s:.)", regex.V1)
     joiner = rf"[{_SINGLE_QUOTES}][{_HYPHENS}]|[{joiners}]" if language.acronym_quotes else f"[{joiners}]"
     word = rf"{_LETTERS}+(?:(?:{joiner}){_LETTERS}+)*{ending}" + "־?" * language.hyphen_separates
     return regex.compile(rf"(?P<space>{_SPACE})|{quoted_prefix}(?P<word>{dotted}{word})|(?s:.)", regex.V1)
+
+
+def _prefix_before_quotation(language: Language) -> str:
+    """Matches ה" in ה"בית". An acronym has one letter after its mark (ש"ס), or that and a plural ending (מ"כים)."""
+    prefixes = "|".join("".join(rf"{letter}\p{{M}}*" for letter in prefix) for prefix in PREFIXES[language.code])
+    return rf"(?:{prefixes})[{_DOUBLE_QUOTES}](?=(?:\p{{L}}\p{{M}}*){{2}})(?!(?<=[מש].)[א-ת]ים\b)"
