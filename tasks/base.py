@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import luigi
 
 from phrasemill.checkpoints.checkpoint import MANIFEST, Checkpoint, fingerprint
+from phrasemill.checkpoints.locks import exclusive
 from phrasemill.corpus import Corpus, find_corpus
 from phrasemill.errors import PhrasemillError
 from phrasemill.languages import LANGUAGES
@@ -92,7 +93,6 @@ class CheckpointTask(ReadingOptions):
         return [] if self.run_id.failure else super().deps()
 
     def run(self) -> None:
-        from phrasemill.checkpoints.locks import exclusive
         from tasks.engines import build_checkpoint
 
         if self.run_id.failure:

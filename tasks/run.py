@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, TypeVar
+from contextlib import suppress
+from typing import Any, TypeVar
 
 import luigi
 
 from phrasemill.checkpoints.checkpoint import Checkpoint, WorkDir
-
-if TYPE_CHECKING:
-    from phrasemill.checkpoints.locks import Lease
+from phrasemill.checkpoints.locks import Lease, leases_now
+from phrasemill.errors import StorageError
 
 Value = TypeVar("Value")
 
@@ -39,8 +39,6 @@ class Run:
 
     def lease(self, checkpoint: Checkpoint) -> None:
         """Keep `prune` from a checkpoint and all that it is made from, until the run ends."""
-        from phrasemill.checkpoints.locks import Lease
-
         if checkpoint.work_dir not in self._leases:
             self._leases[checkpoint.work_dir] = Lease(checkpoint.work_dir)
         self._leases[checkpoint.work_dir].extend(checkpoint.lineage())
@@ -48,6 +46,9 @@ class Run:
     def end(self) -> None:
         while self._leases:
             self._leases.popitem()[1].release()
+        # A run that was killed after its last manifest left a lease, and its rerun has nothing else to do.
+        with suppress(StorageError, OSError):
+            leases_now(self.root.work)
 
 
 class RunParameter(luigi.Parameter):  # type: ignore[misc]

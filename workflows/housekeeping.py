@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from phrasemill.checkpoints.checkpoint import WorkDir
 from phrasemill.checkpoints.latest import latest_run
+from phrasemill.checkpoints.locks import leases_now
 from phrasemill.errors import InputError, OptionError
 from phrasemill.options import nearest, whole_number
 from phrasemill.phrasing import amount, size
@@ -51,7 +52,6 @@ def add_commands(commands: Any) -> None:
 def _status(arguments: Namespace) -> None:
     """list the checkpoints in a work dir"""
     from phrasemill.checkpoints.describing import status_lines
-    from phrasemill.checkpoints.locks import leases_now
 
     inventory = _inventory(arguments)
     total = f"\n{size(sum(inventory.sizes.values()))} of checkpoints in {shown(inventory.work_dir.address)}"

@@ -78,7 +78,8 @@ def _parquet_rows(files: list[Entry], count: int) -> Iterator[str]:
     for file in files:
         with store_for(file.address).open(file) as content:
             try:
-                table = pq.ParquetFile(content)
+                # Arrow's read-ahead thread would abort the process if it still held the file at exit.
+                table = pq.ParquetFile(content, pre_buffer=False)
                 if file is files[0]:
                     yield "\t".join(table.schema_arrow.names)
                 for batch in table.iter_batches(min(count, 2**16), use_threads=False):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from phrasemill.checkpoints.checkpoint import Checkpoint, WorkDir
+from phrasemill.checkpoints.locks import exclusive
 from phrasemill.checkpoints.manifest import decode, encode
 from phrasemill.errors import InputError
 
@@ -20,8 +21,6 @@ def remember_latest(result: Checkpoint, options: dict[str, str]) -> None:
     work_dir = result.work_dir
     content = encode(LatestRun(result.folder, options))
     if work_dir.store.read(work_dir / LATEST) != content:
-        from phrasemill.checkpoints.locks import exclusive  # A run with nothing to do is spared the import.
-
         with exclusive(work_dir, LATEST):
             work_dir.store.sweep(work_dir / LATEST)
             work_dir.store.write(work_dir / LATEST, content)

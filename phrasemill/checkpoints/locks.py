@@ -5,12 +5,14 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-from filelock import BaseFileLock, FileLock, Timeout
+from typing import TYPE_CHECKING
 
 from phrasemill.checkpoints.checkpoint import WorkDir, fingerprint
 from phrasemill.storage import is_local
 from phrasemill.storage.local import LocalStore, explained
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 PRUNING = "pruning"
 """The lock under which leases are taken, read and removed."""
@@ -25,7 +27,7 @@ def lock_folder(work_dir: WorkDir) -> Path:
 
 @contextmanager
 def exclusive(work_dir: WorkDir, name: str, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-    lock = FileLock(_lock_file(work_dir, name))
+    lock = _lock(_lock_file(work_dir, name))
     with explained("write in the work dir", work_dir.address):
         if not _acquired(lock):
             on_wait()
@@ -42,7 +44,7 @@ class Lease:
     def __init__(self, work_dir: WorkDir) -> None:
         self._work_dir, self._owner = work_dir, os.getpid()
         self._file = lock_folder(work_dir) / f"{os.urandom(8).hex()}.lease"
-        self._lock = FileLock(self._file.with_suffix(".held"), thread_local=False)
+        self._lock = _lock(self._file.with_suffix(".held"))
         self._folders: set[str] = set()
 
     def extend(self, folders: set[str]) -> None:
@@ -50,7 +52,6 @@ class Lease:
             return
         with exclusive(self._work_dir, PRUNING), explained("write in the work dir", self._work_dir.address):
             if not self._folders:
-                leased_folders(self._work_dir)  # Sweeps the leases of killed runs.
                 self._lock.acquire()
             self._folders |= folders
             self._file.write_text("\n".join(self._folders))
@@ -67,7 +68,7 @@ def leased_folders(work_dir: WorkDir) -> set[str]:
     """What living runs have leased. The caller holds the `PRUNING` lock."""
     folders: set[str] = set()
     for held in lock_folder(work_dir).glob(f"{'[0-9a-f]' * 16}.held"):
-        lock, lease = FileLock(held), held.with_suffix(".lease")
+        lock, lease = _lock(held), held.with_suffix(".lease")
         if _acquired(lock):
             lock.release()
             _remove_lease(lease)
@@ -77,8 +78,8 @@ def leased_folders(work_dir: WorkDir) -> set[str]:
 
 
 def leases_now(work_dir: WorkDir) -> set[str]:
-    """Writes nothing where no run has a lease, so it serves in a read-only work dir."""
-    if not any(lock_folder(work_dir).glob("*.lease")):
+    """It sweeps the leases of killed runs, and writes nothing where there is no lease."""
+    if not any(lock_folder(work_dir).glob("*.held")):
         return set()
     with exclusive(work_dir, PRUNING):
         return leased_folders(work_dir)
@@ -94,10 +95,16 @@ def _lock_file(work_dir: WorkDir, name: str) -> Path:
     return lock_folder(work_dir) / f"{name.replace('/', '-')}.lock"
 
 
-def _acquired(lock: BaseFileLock) -> bool:
+def _lock(file: Path) -> "BaseFileLock":
+    from filelock import FileLock  # A run with nothing to do is spared the import.
+
+    return FileLock(file, thread_local=False)
+
+
+def _acquired(lock: "BaseFileLock") -> bool:
     try:
         lock.acquire(blocking=False)
-    except Timeout:
+    except TimeoutError:
         return False
     return True
 

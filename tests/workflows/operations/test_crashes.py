@@ -85,6 +85,13 @@ def test_what_killed_writers_left_is_swept(finished):
     assert not leftovers(finished)
 
 
+def test_a_run_with_nothing_to_do_sweeps_the_lease_of_one_killed_at_its_end(finished):
+    for ending in ("lease", "held"):
+        (finished / f"work/locks/{'0' * 16}.{ending}").touch()
+    assert "nothing had to run" in succeed(finished).stderr
+    assert not list(finished.glob("work/locks/0000*"))
+
+
 def test_a_refused_write_is_a_clear_error_and_the_earlier_result_stays(tmp_path):
     write_corpus(tmp_path, rows=3000)
     expected = from_scratch(tmp_path)
