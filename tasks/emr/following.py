@@ -13,7 +13,7 @@ from phrasemill.engines.errors import ClusterError
 from phrasemill.errors import PhrasemillError
 from phrasemill.phrasing import size
 from phrasemill.storage import Entry, store_for
-from tasks.base import CheckpointTask
+from tasks.base import CheckpointTarget, CheckpointTask
 from tasks.emr.step import bundle
 from tasks.emr.twins import Twins
 from tasks.progress import TaskProgress
@@ -77,7 +77,7 @@ class Follower:
             if found := self.emr.find():
                 say(f"reattaching to the EMR cluster {found.cluster}")
             else:
-                self._upload_code(say)
+                self._prepare_step(say)
             self._attached = True  # First, since Ctrl-C can come between a request and its answer.
             self._step = found or self.emr.start()
         return self._step
@@ -88,13 +88,17 @@ class Follower:
                 say(f"uploading {local.path} ({size(sum(file.size for file in missing))})")
                 local.upload(missing)
 
-    def _upload_code(self, say: Say) -> None:
+    def _prepare_step(self, say: Say) -> None:
         launch = self.launch
         if not self.store.stat(launch.dependencies):
             say("fetching and uploading the dependencies, once for this work dir")
             upload_dependencies(launch.requirements, launch.settings, launch.dependencies)
         self.store.write(launch.file("bundle.zip"), bundle(self.twins.order()))
-        self.store.delete([launch.file("failure.txt")])
+        # A result that the cluster still has would keep it from making the checkpoints that this run waits for.
+        wanted = (
+            self.twins.by_task_id[goal.task.task_id] for goal in self.twins.goals if not goal.task.output().exists()
+        )
+        self.store.delete([launch.file("failure.txt"), *(CheckpointTarget(twin.checkpoint).path for twin in wanted)])
 
     def _explain(self, status: Status) -> str:
         if not status.failure:

@@ -90,7 +90,8 @@ class Twins:
         def pair(task: CheckpointTask, twin: CheckpointTask) -> None:
             twins[task.task_id] = twin
             for name, upstream in task.requires().items():
-                pair(upstream, twin.requires()[name])
+                if upstream.task_id not in twins:
+                    pair(upstream, twin.requires()[name])
 
         for goal in self.goals:
             pair(goal.task, goal.task.clone(**goal.options, run_id=run))

@@ -7,6 +7,7 @@ from zipfile import ZipFile
 
 import luigi
 import pytest
+from luigi.task_register import Register
 
 from phrasemill.engines.emr.service import ATTEMPTS
 from phrasemill.engines.errors import ClusterError
@@ -17,6 +18,7 @@ from tasks.emr.twins import Twins
 from tests.emr_account import CLUSTER, STEP
 from tests.running import build, write_table
 from workflows import RankAllLists, RankPhrases
+from workflows.report import BuildReport
 
 ROWS = [("white house", 1990, 10), ("the house", 1990, 90), ("x y", 1990, 100), ("a b", 1980, 3), ("c d", 1980, 1)]
 
@@ -34,7 +36,7 @@ def options(tmp_path, s3, account, monkeypatch):
             patch.setattr("tempfile.tempdir", str(tmp_path))
             for task in json.loads(ZipFile(io.BytesIO(store_for(s3).read(bundle))).read("order.json"))["tasks"]:
                 assert not any(text.startswith("/") for text in task["options"].values())
-                assert luigi.build([RankPhrases(**task["options"])], local_scheduler=True)
+                assert luigi.build([Register.get_task_cls(task["name"])(**task["options"])], local_scheduler=True)
 
     account.meanwhile = do_the_order
     return options
@@ -69,6 +71,15 @@ def test_success_fetches_the_result_and_ends_the_cluster(tmp_path, account, opti
     assert options["out"].read_bytes() == expected(tmp_path, options)
     assert len(account.asked("RunJobFlow")) == 1
 
+    # If the scores are lost too, the cluster has work again, though it still has its result.
+    options["out"].unlink()
+    store_for(options["work_dir"]).delete_folder(f"{options['work_dir']}/ScorePhrases")
+    account.starts_a_cluster()
+    account.runs_the_step()
+    account.expects_termination()
+    build(tmp_path, **options)
+    assert options["out"].read_bytes() == expected(tmp_path, options)
+
 
 def test_all_lists_share_one_cluster(tmp_path, account, options):
     write_table(tmp_path / "eng/counts.tsv", ROWS)
@@ -79,6 +90,17 @@ def test_all_lists_share_one_cluster(tmp_path, account, options):
     task = RankAllLists(corpus=tmp_path / "{lang}", work_dir=options["work_dir"], engine="emr")
     assert luigi.build([task], local_scheduler=True)
     assert [wanted.output().exists() for wanted in task.requires()] == [True] * 4
+
+
+def test_a_report_on_local_texts_is_fetched(tmp_path, account, options):
+    texts = write_table(tmp_path / "texts/speech.txt", [["Free trade helps. Free trade and human rights."]]).parent
+    metadata = write_table(texts / "years.tsv", [("file", "year"), ("speech.txt", 1995)])
+    account.starts_a_cluster()
+    account.runs_the_step()
+    account.expects_termination()
+    options |= {"corpus": texts, "metadata": metadata, "other_measures": "npmi", "out": tmp_path / "report.html"}
+    assert build(tmp_path, BuildReport, **options).complete()
+    assert "free trade" in options["out"].read_text()
 
 
 def test_a_failed_step_shows_its_reason_and_log(tmp_path, account, options):
