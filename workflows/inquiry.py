@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from phrasemill import options
+from phrasemill.allocator import reuse_freed_memory
 from phrasemill.checkpoints.checkpoint import WorkDir
 from phrasemill.checkpoints.latest import latest_run
 from phrasemill.corpus import SAMPLE
@@ -39,10 +40,10 @@ def add_commands(commands: Any) -> None:
 
 def _explain(arguments: Namespace, rest: list[str]) -> None:
     """show a phrase's counts, formula and rank, or why it is missing"""
-    from phrasemill.inquiry.explain import explain
-
     year = _parsed("--year", arguments.year, options.whole_number(0, LAST_YEAR))
     task, run = _latest(arguments, rest)
+
+    from phrasemill.inquiry.explain import explain
 
     def stop_words() -> frozenset[str]:
         with suppress(PhrasemillError):  # The list may be gone; the checkpoints still show what it did.
@@ -54,12 +55,13 @@ def _explain(arguments: Namespace, rest: list[str]) -> None:
 
 def _collocates(arguments: Namespace, rest: list[str]) -> None:
     """show a word's strongest partners in each period"""
-    from phrasemill.inquiry.collocates import collocates
-
     top = _parsed("--top", arguments.top, options.whole_number(1))
     min_count = _parsed("--min-count", arguments.min_count, options.whole_number(0))
     years = _parsed("--years", arguments.years, options.years)
     task, run = _latest(arguments, rest)
+
+    from phrasemill.inquiry.collocates import collocates
+
     _print(task, collocates(run, arguments.word, top, min_count, years))
 
 
@@ -72,6 +74,8 @@ def _parsed(flag: str, text: str | None, parse: Callable[[str], Any]) -> Any:
 
 def _latest(arguments: Namespace, rest: list[str]) -> tuple[RankPhrases, "FinishedRun"]:
     """The task serves only to read the run's options: the corpus is not looked at, and may be gone."""
+    reuse_freed_memory()  # Before Arrow loads.
+
     from phrasemill.inquiry.lookup import FinishedRun, checkpoint
 
     if rest:

@@ -20,6 +20,7 @@ from tasks.options.running import RunOptions
 from tasks.parameters import Option
 from tasks.reading import counted, has_ngrams
 from tasks.results import ResultTask
+from tasks.scoring import ScorePhrases
 from workflows.rank import RankPhrases
 from workflows.tables import as_table
 from workflows.trends import ScoreTrends, trend_limits
@@ -52,7 +53,11 @@ class BuildReport(ResultTask, ListingOptions):
         measures = [name for name in self._measures() if self._years_are_chosen() or not MEASURES[name].compares]
         heads = {f"{name}-{place}": head for name in measures for place, head in enumerate(self._heads(name))}
         scored = {name: self._heads(name)[0].requires()["scored"] for name in measures}
-        return {"trends": self.clone(ScoreTrends), **heads, **scored}
+        histories = {
+            f"history-{words}": self.clone(ScorePhrases, measure="npmi", words=words)
+            for words in range(2, self.max_words + 1)
+        }
+        return {"trends": self.clone(ScoreTrends), **heads, **scored, **histories}
 
     def check_options(self) -> None:
         super().check_options()
@@ -80,6 +85,9 @@ class BuildReport(ResultTask, ListingOptions):
             trends=trend_limits(self, self._top),
             options=self._options(),
             chosen=self._chosen(),
+            histories=[
+                part for name, scored in build.manifests.items() if name.startswith("history-") for part in scored.parts
+            ],
             facts=facts,
             left_out=notes if self._compares() or not contrast else [],
         )
@@ -98,8 +106,7 @@ class BuildReport(ResultTask, ListingOptions):
         manifest = self.checkpoint.manifest()
         record = manifest.record
         lines = [
-            *describe_corpus(self.corpus_files),
-            *describe_counts(manifest, self.work),
+            *record.detail("facts"),
             ("Shown", f"{amount(record.rows_out, 'phrase')}, by {', '.join(record.detail('measures'))}"),
             *(("Left out", sentence) for sentence in record.detail("left_out")),
             describe_reuse(manifest, self.run_id.name),

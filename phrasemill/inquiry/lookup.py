@@ -24,7 +24,7 @@ from phrasemill.ranking.selection import Selection
 from phrasemill.words import fold
 
 Answer = TypeVar("Answer")
-BATCH_BYTES = 32 * MB
+BATCH_BYTES = 16 * MB
 MOST_THREADS = 8
 
 

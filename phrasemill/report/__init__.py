@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from phrasemill.checkpoints.manifest import Manifest
+from phrasemill.checkpoints.manifest import File, Manifest
 from phrasemill.ranking.listing import Listing
 from phrasemill.trends import TrendLimits
 
@@ -26,11 +26,13 @@ class Request:
     corpus: str
     period_width: int
     rankings: list[Ranking]
-    """The first one opens. One of them is npmi, whose checkpoint also gives the histories."""
+    """The first one opens."""
     trends: TrendLimits
     options: dict[str, str]
     chosen: list[str]
     """The options that differ from their defaults."""
+    histories: list[File]
+    """The npmi of every phrase in every period, also where it gave way to a longer one."""
     facts: list[tuple[str, str]]
     """The lines of a run's summary that describe the corpus."""
     left_out: list[str]

@@ -48,8 +48,7 @@ def gather(build: Build, request: Request) -> tuple[dict[str, Any], list[str]]:
     while len(embedded(data := _lists(request, rows, top)).encode()) > LIST_BYTES:
         top //= 2
 
-    npmi = next(ranking for ranking in request.rankings if ranking.listing.measure.name == "npmi")
-    histories = steps.histories(build, npmi, data["phrases"][: MOST_HISTORY_CELLS // len(periods)])
+    histories = steps.histories(build, request.histories, data["phrases"][: MOST_HISTORY_CELLS // len(periods)])
     data["histories"] = dict(_histories(histories, data["phrases"], periods)) if histories else {}
     for measure, ranking in zip(data["measures"], request.rankings, strict=True):
         measure["distributions"] = steps.distributions(build, ranking)
@@ -100,7 +99,7 @@ def _lists(request: Request, rows: dict[str, list[Row]], top: int) -> dict[str, 
         )
     trends: dict[int, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
     for row in rows["trends"]:
-        change = [row["count"], row["earlier_count"], round(row["frequency_change"], 2), row["cause"]]
+        change = [row["count"], row["earlier_count"], row["cause"]]
         trends[row["decade"]][row["trend"]].append([numbers[row["phrase"]], *change])
     return {"phrases": list(numbers), "measures": measures, "trends": trends, "top": top, "rare": PREVIEW_MIN_COUNT}
 

@@ -51,6 +51,7 @@ def build(build: Build, request: Request, address: str) -> None:
     result = store.stat(address)
     details = {
         "result": result and asdict(result),
+        "facts": request.facts,
         "left_out": left_out,
         "measures": [m["name"] for m in data["measures"]],
     }

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from phrasemill import arrays
 from phrasemill.arrays import Array
 from phrasemill.checkpoints.build import Build
+from phrasemill.checkpoints.manifest import File
 from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.partitions import Partition, Step
 from phrasemill.checkpoints.parts import BUCKETS, Dataset
@@ -72,8 +73,8 @@ def distributions(build: Build, ranking: Ranking) -> dict[int, dict[str, Any]]:
     return {int(slot) + WHOLE_CORPUS: {"width": reach[int(slot)] / BINS, "bins": bins} for slot, bins in tally.items()}
 
 
-def histories(build: Build, npmi: Ranking, phrases: list[str]) -> pa.Table | None:
-    scored = Dataset(build.work_dir, npmi.scored.parts).select("phrase", "periods", "counts", "npmi")
+def histories(build: Build, npmi: list[File], phrases: list[str]) -> pa.Table | None:
+    scored = Dataset(build.work_dir, npmi).select("phrase", "periods", "counts", "npmi")
     picked = build.dataset(build.apply(PickPhrases(arrays.strings(phrases)), {"scored": scored}, "histories"))
     return picked.read(BUCKETS) if picked.parts else None
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pytest
 
 import phrasemill
-from tests.running import manifests, ranked, run, write_table
+from tests.running import BIN, manifests, ranked, run, write_table
 from workflows import BuildReport, FindTrends, RankPhrases, api
 
 COUNTS = {"phrase": ["ka kb", "ka kc", "kd kb", "kd ke"], "year": [1990] * 4, "count": [3, 1, 1, 5]}
@@ -114,3 +114,10 @@ def test_the_typed_options_are_those_of_the_task(typed, task):
         "run_id",
         "dry_run",
     }
+
+
+@pytest.mark.services
+def test_a_work_dir_on_s3(s3, tmp_path):
+    assert phrasemill.rank_phrases(COUNTS, lang="eng", work_dir=s3)["phrase"][0].as_py() == "kd ke"
+    assert phrasemill.build_report(COUNTS, lang="eng", work_dir=s3, other_measures=["pmi"]).startswith(s3)
+    assert "rank 2" in run([BIN / "phrasemill", "explain", "ka kb", "--work-dir", s3], tmp_path).stdout

@@ -77,3 +77,11 @@ def test_the_summary_points_to_the_report(corpus, tmp_path):
     done = run_luigi(tmp_path, "BuildReport", lang="eng", corpus=corpus, out="my report.html")
     assert (done.returncode, done.stdout) == (0, "")
     assert f"Report:     {(tmp_path / 'my report.html').as_uri()}" in done.stderr
+
+
+def test_a_history_keeps_the_periods_where_the_phrase_is_a_fragment(tmp_path):
+    for year, text in {1980: "Hot pepper. " * 2, 1990: "Red hot pepper. " * 3}.items():
+        write_table(tmp_path / "texts" / f"{year}.txt", [[text]])
+    data, _ = data_of(build(tmp_path, BuildReport, corpus=tmp_path / "texts", max_words=3, other_measures="npmi"))
+    counts = {phrase: data["histories"][str(number)][1] for number, phrase in enumerate(data["phrases"])}
+    assert counts == {"hot pepper": [2, 3], "red hot pepper": [3]}

@@ -2,9 +2,9 @@
 
 const paint = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
-/** Plotly reads tags and %{fields} in a label, and lays it out left to right unless it is isolated. */
+/** Plotly reads tags, %{fields} and $formulas$ in a label, and lays it out left to right unless it is isolated. */
 function label(phrase) {
-  const text = data.phrases[phrase].replace(/[&<>%]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  const text = data.phrases[phrase].replace(/[&<>%$]/g, (mark) => `&#${mark.charCodeAt(0)};`);
   return direction === "rtl" ? `\u2067${text}\u2069` : text;
 }
 
@@ -30,15 +30,18 @@ const titled = (text) => ({ title: { text, standoff: 10, font: { size: 12 } } })
 function drawHistory() {
   const dated = data.periods[0] !== WHOLE_CORPUS;
   const chosen = [...state.chosen].filter(([phrase]) => data.histories[phrase]);
+  // Centuries before any of the phrases would only squeeze the rest.
+  const firsts = chosen.map(([phrase]) => data.histories[phrase][0][0]);
+  const from = Math.max(0, Math.min(...firsts, data.periods.indexOf(state.period), data.periods.length - 8) - 2);
   const traces = chosen.map(([phrase, colour]) => ({
     type: data.periods.length > 1 ? "scatter" : "bar",
     mode: data.periods.length > 60 ? "lines" : "lines+markers",
-    x: dated ? data.periods : ["all years"],
-    y: historyOf(phrase, state.quantity),
+    x: dated ? data.periods.slice(from) : ["all years"],
+    y: historyOf(phrase, state.quantity).slice(from),
     name: label(phrase),
     yhoverformat: state.quantity === "count" ? "," : ",.3~r",
     line: { color: paint(`series-${colour}`), width: 2 },
-    marker: { color: paint(`series-${colour}`), size: historyOf(phrase, "count").map((count) => (count ? 6 : 0)), opacity: 1, line: { width: 0 } },
+    marker: { color: paint(`series-${colour}`), size: historyOf(phrase, "count").slice(from).map((count) => (count ? 6 : 0)), opacity: 1, line: { width: 0 } },
   }));
   const title = { rate: "per million word pairs", count: "occurrences", npmi: "npmi" }[state.quantity];
   const [x0, x1] = [state.period - data.width / 2, state.period + data.width / 2];
@@ -53,15 +56,27 @@ function drawHistory() {
   });
 }
 
-/** The best points that have room for a label. */
-function labelled(points) {
-  const [width, height] = ["x", "y"].map((axis) => {
+/** Labels for the best points, each on a side where it covers no point and no other label. Sizes are in pixels. */
+function scatterLabels(points) {
+  const size = { x: byId("scatter").clientWidth - 120, y: byId("scatter").clientHeight - 100 };
+  const [xs, ys] = ["x", "y"].map((axis) => {
     const values = points.map((point) => point[axis]);
-    return Math.max(...values) - Math.min(...values);
+    const [least, most] = [Math.min(...values), Math.max(...values)];
+    return values.map((value) => (most > least ? (value - least) / (most - least) : 0.5) * size[axis]);
   });
-  const room = 115 / (byId("scatter").clientWidth - 90);
-  const apart = (a, b) => Math.abs(a.x - b.x) > room * width || Math.abs(a.y - b.y) > 0.09 * height;
-  return points.slice(0, 20).reduce((kept, point) => (kept.every((other) => apart(point, other)) ? [...kept, point] : kept), []);
+  const taken = xs.map((x, at) => ({ x, y: ys[at], width: 6, height: 6 }));
+  const overlap = (a, b) => 2 * Math.abs(a.x - b.x) < a.width + b.width && 2 * Math.abs(a.y - b.y) < a.height + b.height;
+  const font = { family: paint("serif"), color: paint("ink") };
+  return points.slice(0, 30).flatMap(({ phrase, x, y }, at) => {
+    const width = 6.4 * data.phrases[phrase].length;
+    for (const [xshift, yshift] of [[width / 2 + 6, 0], [-width / 2 - 6, 0], [0, 12], [0, -12]]) {
+      const box = { x: xs[at] + xshift, y: ys[at] + yshift, width, height: 14 };
+      if (box.x - width / 2 < -20 || box.x + width / 2 > size.x + 30 || taken.some((other) => overlap(box, other))) continue;
+      taken.push(box);
+      return { x, y, xshift, yshift, text: label(phrase), showarrow: false, xanchor: "center", yanchor: "middle", font };
+    }
+    return [];
+  });
 }
 
 function drawScatter() {
@@ -80,10 +95,9 @@ function drawScatter() {
     hovertemplate: "%{text}<br>phraseness %{x:.3~r}<br>informativeness %{y:.3~r}<extra></extra>",
     marker: { color: paint("accent"), size: 7, opacity: 0.6 },
   };
-  const font = { family: paint("serif"), color: paint("ink") };
   draw("scatter", [trace], {
     hovermode: "closest",
-    annotations: labelled(points).map(({ phrase, x, y }) => ({ x, y, text: label(phrase), showarrow: false, yshift: 12, font })),
+    annotations: scatterLabels(points),
     xaxis: { ...titled("phraseness"), tickformat: "~r" },
     yaxis: { ...titled("informativeness"), tickformat: "~r" },
   });
@@ -114,8 +128,7 @@ function drawDistribution() {
   });
 }
 
+/** One at a time, so that the page answers in between. */
 function drawCharts() {
-  drawScatter();
-  drawHistory();
-  drawDistribution();
+  for (const drawChart of [drawHistory, drawScatter, drawDistribution]) setTimeout(drawChart);
 }

@@ -93,8 +93,13 @@ function showList() {
   showChosen();
 }
 
-const factor = (doublings) =>
-  `${doublings > 0 ? "×" : "÷"} ${(2 ** Math.abs(doublings)).toLocaleString("en", { maximumSignificantDigits: 2 })}`;
+function changeOf(trend, count, earlier) {
+  if (trend === "new" || !earlier) return `${whole(count)} times`;
+  if (!count) return "gone";
+  const place = data.periods.indexOf(state.period);
+  const factor = count / data.totals[place] / (earlier / data.totals[place - 1]);
+  return `${factor > 1 ? "×" : "÷"} ${Math.max(factor, 1 / factor).toLocaleString("en", { maximumSignificantDigits: 2 })}`;
+}
 
 function showTrends() {
   const lists = data.trends[state.period] ?? {};
@@ -102,12 +107,12 @@ function showTrends() {
   byId("trends-title").textContent = `What changed in ${inPeriod(state.period)}`;
   for (const trend of ["new", "rising", "fading"]) {
     const rows = (lists[trend] ?? []).slice(0, state.allTrends ? data.top : FIRST_TRENDS);
-    const shown = rows.map(([phrase, count, earlier, doublings, cause]) =>
+    const shown = rows.map(([phrase, count, earlier, cause]) =>
       element("tr", {},
         element("td", {}, phraseButton(phrase)),
         element("td", { class: "cause" }, cause ?? ""),
         element("td", { class: "number quiet", title: `Count: ${whole(earlier)} before, ${whole(count)} now` },
-          leftToRight(trend === "new" ? `${whole(count)} times` : count ? factor(doublings) : "gone"))));
+          leftToRight(changeOf(trend, count, earlier)))));
     const none = element("tr", {}, element("td", { class: "quiet" }, leftToRight(nothing)));
     byId(trend).tBodies[0].replaceChildren(...(shown.length ? shown : [none]));
   }
