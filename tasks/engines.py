@@ -10,7 +10,7 @@ import luigi
 from phrasemill.budget import budget_for
 from phrasemill.engines import Engine
 from phrasemill.engines.local import LocalEngine
-from phrasemill.storage import is_local
+from phrasemill.storage import is_local, shown
 from tasks.base import CheckpointTask
 from tasks.options.running import RunOptions
 from tasks.progress import TaskProgress
@@ -35,7 +35,7 @@ def _spark_engine(task: CheckpointTask, progress: TaskProgress) -> Engine:
     from phrasemill.engines.spark.session import Session, spark_session
 
     def start() -> AbstractContextManager[Session]:
-        progress.say(f"starting Spark on {task.spark_master}, and waiting for an executor")
+        progress.say(f"starting Spark on {shown(task.spark_master)}, and waiting for an executor")
         return spark_session(task.spark_master, f"phrasemill {task.run_id.root.task_family} {task.run_id}")
 
     session = _held_for_run(task, start)

@@ -3,6 +3,7 @@
 This module travels by value and arrives before the rest of the package, so it imports only the standard library.
 """
 
+import gc
 import hashlib
 import io
 import os
@@ -96,15 +97,13 @@ class Stage:
     last_attempt: int
 
     def __call__(self, numbers: Iterable[int]) -> None:
+        modules = len(sys.modules)
         self.code.install()
         for name, value in self.settings.items():
             os.environ.setdefault(name, value)
         for number in numbers:
             self.mailbox.add([(number, self._answer(number))])
-        # PySpark has every zip importer read its archive's index again before each task, which takes longer than a job.
-        for path, importer in list(sys.path_importer_cache.items()):
-            if isinstance(importer, zipimporter):
-                del sys.path_importer_cache[path]
+        _spare_the_next_task(imported=len(sys.modules) > modules)
 
     def _answer(self, number: int) -> Any:
         from pyspark import TaskContext
@@ -130,3 +129,13 @@ class Stage:
             if isinstance(error, StorageError) and TaskContext.get().attemptNumber() < self.last_attempt:
                 raise
             return error
+
+
+def _spare_the_next_task(imported: bool) -> None:
+    """Between tasks PySpark collects garbage and reads each zip importer's index again, which can outlast a job."""
+    if imported:
+        gc.collect()
+        gc.freeze()
+    for path, importer in list(sys.path_importer_cache.items()):
+        if isinstance(importer, zipimporter):
+            del sys.path_importer_cache[path]

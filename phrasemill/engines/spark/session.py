@@ -1,7 +1,6 @@
 """Starting and ending a Spark application, and what its executors can hold."""
 
 import os
-import re
 import signal
 import sys
 import threading
@@ -17,6 +16,7 @@ from phrasemill.budget import IMPORTS, LEAST_MEMORY, MB, WORKING_COPIES, Budget
 from phrasemill.engines.archives import zipped
 from phrasemill.engines.errors import ClusterError
 from phrasemill.engines.spark import executor
+from phrasemill.engines.spark.masters import check_master, is_local, is_on_this_machine
 
 JVM_BYTES = 256 * MB
 """What an executor's JVM uses of its memory. It holds no rows, so the rest is for its Python workers."""
@@ -30,7 +30,6 @@ DEFAULTS = {
     "spark.driver.maxResultSize": "0",
 }
 """Spark's own configuration (spark-defaults.conf, spark-submit) wins over these."""
-_ON_THIS_MACHINE = re.compile(r"local(\[.*\])?|spark://(localhost|127\.0\.0\.1):\d+")
 
 
 @dataclass(frozen=True)
@@ -48,17 +47,15 @@ class Session:
     code: executor.Code
 
     @property
-    def is_local(self) -> bool:
-        return bool(re.fullmatch(r"local(\[.*\])?", self.context.master))
-
-    @property
     def last_attempt(self) -> int:
-        return 0 if self.is_local else int(self.context.getConf().get("spark.task.maxFailures", "4")) - 1
+        return (
+            0 if is_local(self.context.master) else int(self.context.getConf().get("spark.task.maxFailures", "4")) - 1
+        )
 
     def budget(self, local_memory: int) -> Budget:
         """Each core has a Python worker of its own. A local master has no executors, so they share `local_memory`."""
         cores = self.context.defaultParallelism
-        share = max(local_memory // cores, LEAST_MEMORY) if self.is_local else self._worker_memory()
+        share = max(local_memory // cores, LEAST_MEMORY) if is_local(self.context.master) else self._worker_memory()
         return ClusterBudget(cores, min((share - IMPORTS) // WORKING_COPIES, MOST_PARTITION_BYTES))
 
     def _worker_memory(self) -> int:
@@ -78,6 +75,7 @@ class Session:
 
 @contextmanager
 def spark_session(master: str, name: str) -> Iterator[Session]:
+    check_master(master)
     try:
         from py4j.protocol import Py4JError  # type: ignore[import-untyped, unused-ignore]
         from pyspark import cloudpickle
@@ -124,7 +122,7 @@ def _context(master: str, name: str) -> Any:
 def _environment(master: str) -> Iterator[None]:
     """Spark's ports, its UI among them, ask for no password. They stay on loopback unless other machines need them."""
     wanted = {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
-    added = {name: wanted[name] for name in wanted.keys() - os.environ} if _ON_THIS_MACHINE.fullmatch(master) else {}
+    added = {name: wanted[name] for name in wanted.keys() - os.environ} if is_on_this_machine(master) else {}
     os.environ.update(added)
     try:
         yield

@@ -31,6 +31,9 @@ ENGLISH_ROWS, ENGLISH_BYTES = 3_923_370_881, 41 * 10**9
 SIZES = {"Hebrew": (252_069_581 / ENGLISH_ROWS, 16), "English": (1, 64), "10 × English": (10, 256)}
 """As multiples of English, with a cluster's cores."""
 PARTITION_BYTES = SHARD_BYTES = 256 * MB
+PART_BYTES = 64 * MB
+READ_SIZES = (MB // 2, 2 * MB, 8 * MB, PART_BYTES)
+"""How much is read of a part at once, up to all of it."""
 
 
 @dataclass
@@ -59,8 +62,8 @@ def observed_stages(folder, monkeypatch):
 
 def written(size, buckets, budget):
     """The indexes of the parts in which one job would write so many bytes."""
-    full, rest = divmod(int(size), budget.partition_bytes // 2)
-    for held in [budget.partition_bytes // 2] * full + [rest] * (rest > 0):
+    full, rest = divmod(int(size), PART_BYTES)
+    for held in [PART_BYTES] * full + [rest] * (rest > 0):
         count = min(max(held // budget.row_group_bytes, 1), parts.MOST_ROW_GROUPS)
         borders = parts._borders(buckets.start, buckets.stop, count)
         groups = zip(borders, borders[1:], strict=False)  # noqa: RUF007
@@ -71,8 +74,8 @@ def count_reads(works, budget):
     """Partitions of hashed keys are alike, so one stands for all."""
     work, counts = works[len(works) // 2], Counter()
     for dataset in work.inputs.values():
-        is_wide = Weights([dataset]).of(work.buckets) > 8 * MB * len(dataset.parts)
-        counts["wide reads" if is_wide else "narrow reads"] += len(dataset.parts)
+        each = Weights([dataset]).read_for(work.buckets) / max(len(dataset.parts), 1)
+        counts[next(size for size in READ_SIZES if each <= size)] += len(dataset.parts)
     if Weights(work.inputs[name] for name in work.step.held).of(work.buckets) > budget.partition_bytes:
         spilled = {
             name: replace(dataset, parts=list(written(Weights([dataset]).of(work.buckets), work.buckets, budget)))
@@ -111,27 +114,32 @@ def request_costs(rows, work_dir, proxy):
         return action(), len(proxy.requests)
 
     def write():
-        for _ in range(PARTITION_BYTES // 2 // rows.nbytes):
+        while not proxy.requests:
             out.add(rows)
-        return Dataset(work_dir, out.finish().parts)
+        dataset = Dataset(work_dir, out.finish().parts)
+        assert Weights([dataset]).of(BUCKETS) == pytest.approx(PART_BYTES, rel=0.2)
+        return dataset
 
     out = Output(work_dir, "part", ClusterBudget(256, PARTITION_BYTES), lambda weight: None)
     dataset, to_write = requests(write)
-    _, narrow = requests(lambda: dataset.read(BUCKETS[4096:8192]))
-    _, wide = requests(lambda: [None for _ in dataset.batches(BUCKETS, out.budget.batch_bytes)])
-    return to_write, narrow, wide
+
+    def read(size):
+        buckets = BUCKETS[: len(BUCKETS) * size // READ_SIZES[-1]]
+        return requests(lambda: sum(map(len, dataset.batches(buckets, out.budget.batch_bytes))))[1]
+
+    return to_write, {size: read(size) for size in READ_SIZES}
 
 
 def test_files_and_requests_stay_few_at_ten_times_english(tmp_path, monkeypatch, s3, s3_proxy):
     stages = observed_stages(tmp_path, monkeypatch)
     rows = Dataset(WorkDir(str(tmp_path / "work")), stages[0].outcome.parts).read(BUCKETS)
-    to_write, narrow, wide = request_costs(rows, WorkDir(s3), s3_proxy)
-    print(f"\nA full part: {to_write} requests to write, {narrow} to read a sixteenth, {wide} to read it all")
+    to_write, to_read = request_costs(rows, WorkDir(s3), s3_proxy)
+    print(f"\nA full part: {to_write} requests to write, and to read so many bytes of it {to_read}")
     for name, (times_english, cores) in SIZES.items():
         counts = planned(stages, times_english, cores)
         files = counts["parts"] + counts["jobs"]
         puts = to_write * (counts["parts"] + counts["spilled"]) + counts["jobs"]
-        gets = narrow * counts["narrow reads"] + wide * counts["wide reads"]
+        gets = sum(cost * counts[size] for size, cost in to_read.items())
         stored = f"{counts['stored'] / 10**9:.1f} GB"
         print(f"| {name} | {cores} | {stored} | {counts['jobs']:,} | {files:,} | {puts:,} | {gets:,} |")
         assert files < 50_000
