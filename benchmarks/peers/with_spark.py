@@ -17,14 +17,10 @@ def pairs_of(spark: SparkSession, query: Query) -> DataFrame:
     rows = spark.read.csv(query.bigrams, schema, sep="\t", quote="")
     sums = rows.groupBy("ngram", (f.col("year") - f.col("year") % 10).alias("decade")).agg(f.sum("c").alias("c"))
     words = f.split(f.lower("ngram"), " ")
-    # With `c` in the condition, Spark cannot move the match back before the sum.
-    kept = sums.where(f.when(f.col("c") > 0, f.col("ngram").rlike(PATTERNS[2])).otherwise(False))
-    return (
-        kept.select(words[0].alias("x"), words[1].alias("y"), "decade", "c")
-        .where(~f.col("x").isin(query.stop_words) & ~f.col("y").isin(query.stop_words))
-        .groupBy("x", "y", "decade")
-        .agg(f.sum("c").cast("double").alias("c"))
-    )
+    wanted = f.col("ngram").rlike(PATTERNS[2]) & ~words[0].isin(query.stop_words) & ~words[1].isin(query.stop_words)
+    # With `c` in the condition, Spark cannot move it back before the sum.
+    kept = sums.where(f.when(f.col("c") > 0, wanted).otherwise(False))
+    return kept.groupBy(words[0].alias("x"), words[1].alias("y"), "decade").agg(f.sum("c").cast("double").alias("c"))
 
 
 def npmi(spark: SparkSession, query: Query) -> DataFrame:
