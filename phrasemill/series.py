@@ -48,7 +48,7 @@ class Series:
 
     @property
     def lengths(self) -> NDArray[np.int32]:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     @property
     def nbytes(self) -> int:
@@ -66,6 +66,12 @@ class Series:
         values = {name: take_cells(array, self.offsets, rows, offsets[-1]) for name, array in self.values.items()}
         periods = take_cells(self.periods, self.offsets, rows, offsets[-1])
         return type(self)(arrays.take(self.keys, rows), offsets, periods, values)
+
+    def slice(self, start: int, end: int) -> Self:
+        offsets = self.offsets[start : end + 1]
+        first, last = int(offsets[0]), int(offsets[-1])
+        values = {name: array[first:last] for name, array in self.values.items()}
+        return type(self)(self.keys.slice(start, end - start), offsets - first, self.periods[first:last], values)
 
     def keep_cells(self, kept: NDArray[np.bool_]) -> Self:
         """Rows left with no cell go too."""

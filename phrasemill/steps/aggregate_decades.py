@@ -1,6 +1,6 @@
 """AggregateDecades: read the corpus into one row per phrase, a shard at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
@@ -16,6 +16,7 @@ from phrasemill.phrasing import amount, reasons
 from phrasemill.reading.shards import Shard, split
 from phrasemill.reading.tables import TableOptions, TableTally, read_table
 from phrasemill.series import Series
+from phrasemill.steps.gathering import gathered
 from phrasemill.steps.malformed_rows import GIVE_UP_AFTER, MalformedRows
 from phrasemill.storage import Entry, shown
 from phrasemill.tokens import Verdict, apply_word_rules
@@ -57,18 +58,9 @@ class ReadShard:
         reading, read = self.reading, TableTally()
         language = LANGUAGES[reading.lang]
         options = TableOptions(reading.period, language, reading.encoding, out.budget.scan_bytes, self.give_up_after)
-        pending: list[Series] = []
-        held = reported = 0
-        for ngrams in read_table(self.shard, options, read):
-            pending.append(ngrams)
-            held += ngrams.nbytes
-            out.pulse(read.bytes_read - reported)
-            reported = read.bytes_read
-            if held >= out.budget.preferred_partition_bytes:
-                self._keep_phrases(pending, out)
-                held = 0
-        if pending:
-            self._keep_phrases(pending, out)
+        for ngrams in gathered(self._scanned(options, read, out), out.budget):
+            if len(ngrams):
+                self._keep_phrases(ngrams, out)
         out.tally["rows"]["read"] += read.rows
         out.tally["dropped"].update({"count of 0": read.zero_counts, "malformed": read.malformed_count})
         out.tally["layouts"][read.layout] += read.rows
@@ -76,9 +68,14 @@ class ReadShard:
             out.tally["unfinished"]["shards"] += 1
         out.details.append(asdict(read))
 
-    def _keep_phrases(self, pending: list[Series], out: Output) -> None:
-        ngrams = Series.concat(pending)
-        pending.clear()
+    def _scanned(self, options: TableOptions, read: TableTally, out: Output) -> Iterator[Series]:
+        reported = 0
+        for ngrams in read_table(self.shard, options, read):
+            out.pulse(read.bytes_read - reported)
+            reported = read.bytes_read
+            yield ngrams
+
+    def _keep_phrases(self, ngrams: Series, out: Output) -> None:
         language = LANGUAGES[self.reading.lang] if self.reading.tokens == "words" else None
         phrases, verdicts = apply_word_rules(ngrams, self.reading.words, language)
         rows = np.add.reduceat(phrases.values["rows"], phrases.offsets[:-1])
