@@ -8,12 +8,12 @@ PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do \
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-CORPUS ?= sample
 CORPUS_LANG ?= eng
+CORPUS ?= $(if $(filter eng,$(CORPUS_LANG)),sotu,sample)
 MEASURE ?= keyphrase
 INCLUDE_STOPWORDS ?= 0
 
-.PHONY: demo test lint bench lock
+.PHONY: demo test test-slow scheduler lint bench lock
 
 demo: .venv/installed
 	work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && \
@@ -21,7 +21,13 @@ demo: .venv/installed
 		--include-stopwords "$(INCLUDE_STOPWORDS)" --top 20 --work-dir "$$work" --out phrasemill-data/demo.tsv
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto $(PYTEST_FLAGS)
+	$(BIN)/pytest --numprocesses auto --dist loadgroup -m "not slow" $(PYTEST_FLAGS)
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto --dist loadgroup -m slow $(PYTEST_FLAGS)
+
+scheduler: .venv/installed
+	$(BIN)/phrasemill scheduler
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

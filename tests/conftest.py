@@ -31,6 +31,7 @@ def pytest_configure(config):
         BOTO_CONFIG=os.devnull,
         AWS_ENDPOINT_URL=address,
         PHRASEMILL_GOOGLE_URL=address,
+        PHRASEMILL_SCHEDULER_PORT=str(nowhere.getsockname()[1]),
         no_proxy=",".join(
             filter(None, ["127.0.0.1", "localhost", os.environ.get("no_proxy") or os.environ.get("NO_PROXY")])
         ),

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 import pyarrow as pa
@@ -88,6 +89,11 @@ class Weights:
     def read_for(self, buckets: range) -> int:
         return int(self._bytes[self._shared(buckets) > 0].sum())
 
+    def within(self, buckets: range) -> Self:
+        narrowed, kept = copy(self), self._shared(buckets) > 0
+        narrowed._low, narrowed._high, narrowed._bytes = self._low[kept], self._high[kept], self._bytes[kept]
+        return narrowed
+
     def _shared(self, buckets: range) -> np.ndarray:
         shared: np.ndarray = np.minimum(self._high, buckets.stop) - np.maximum(self._low, buckets.start)
         shared[shared < 0] = 0
@@ -100,16 +106,17 @@ def plan(step: Step, inputs: Mapping[str, Dataset], budget: Budget, buckets: ran
     share = max(weights.of(buckets) // (2 * budget.threads), 2 * budget.row_group_bytes)
     target = min(budget.preferred_partition_bytes if step.held else 4 * budget.partition_bytes, share)
 
-    def divide(buckets: range) -> Iterator[PartitionWork]:
+    def divide(buckets: range, weights: Weights, inputs: Mapping[str, Dataset]) -> Iterator[PartitionWork]:
+        weights, inputs = weights.within(buckets), {name: d.within(buckets) for name, d in inputs.items()}
         weight = weights.of(buckets)
         divisible = weight > target and len(buckets) > 1
         if divisible and sum(map(weights.read_for, _halves(buckets))) < MOST_REREADING * weight:
             for half in _halves(buckets):
-                yield from divide(half)
+                yield from divide(half, weights, inputs)
         elif weights.read_for(buckets):
-            yield PartitionWork(step, {name: d.within(buckets) for name, d in inputs.items()}, buckets, weight)
+            yield PartitionWork(step, inputs, buckets, weight)
 
-    return list(divide(buckets))
+    return list(divide(buckets, weights, inputs))
 
 
 def _halves(buckets: range) -> tuple[range, range]:

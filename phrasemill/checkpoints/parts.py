@@ -1,8 +1,10 @@
 """Rows on disk: Parquet parts whose row groups each hold a narrow range of buckets."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any, BinaryIO, Self
 
 import numpy as np
@@ -132,8 +134,11 @@ def _encoding(schema: pa.Schema) -> dict[str, Any]:
     }
 
 
-def _groups_in(part: File, buckets: range) -> list[int]:
-    return [g for g, (low, high, _, _) in enumerate(part.row_groups) if low < buckets.stop and buckets.start < high]
+def _groups_in(part: File, buckets: range) -> range:
+    groups = part.row_groups
+    return range(
+        bisect_right(groups, buckets.start, key=itemgetter(1)), bisect_left(groups, buckets.stop, key=itemgetter(0))
+    )
 
 
 def _drain(tables: list[pa.Table]) -> pa.Table:
