@@ -1,5 +1,7 @@
 """What happens around a task that was asked for on Luigi's command line: scheduler, log, and closing summary."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -45,6 +47,7 @@ def _is_command(task: RunOptions) -> bool:
 def _start(task: RunOptions) -> None:
     if not _is_command(task):
         return
+    _start_quickly()
     stop_on_signals(must_unwind=task.engine != "local")
     log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.INFO)
@@ -61,6 +64,13 @@ def _start(task: RunOptions) -> None:
             get_config().set("core", "local_scheduler", "true")
     except PhrasemillError as error:
         raise refusal(error) from None
+
+
+def _start_quickly() -> None:
+    """Nothing here multiplies matrices, and collecting garbage among freshly loaded modules finds none."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _keep_to_one_worker() -> None:
