@@ -6,7 +6,7 @@ import sys
 from typing import Any, ClassVar
 
 from phrasemill import options
-from phrasemill.checkpoints.checkpoint import MANIFEST, fingerprint
+from phrasemill.checkpoints.checkpoint import fingerprint
 from phrasemill.corpus import NAMED, find_corpus
 from phrasemill.errors import OptionError
 from phrasemill.languages import LANGUAGES
@@ -55,15 +55,27 @@ class ResultTask(CheckpointTask, MeasureOptions):
 
     def check_options(self) -> None:
         super().check_options()
-        if self.out and self.stopwords and resolved(self.out) == resolved(self.stopwords):
-            raise OptionError(f"--out {self.out} is the stop list; choose another name")
+        for what, address in self.input_files().items():
+            if self.out and address and resolved(self.out) == resolved(address):
+                raise OptionError(f"--out {self.out} is the {what}; choose another name")
+
+    def input_files(self) -> dict[str, str | None]:
+        """Those besides the corpus, which the result must not replace."""
+        return {"stop list": self.stopwords, "metadata table": self.metadata}
+
+    def run(self) -> None:
+        if self.out and not self.run_id.failure:
+            # Before the result, so that it is known as ours even if the run is killed before its manifest.
+            self.work.store.write(self._claim, self.out.encode())
+        super().run()
 
     def own_files(self) -> list[str]:
         """An earlier result may lie in the corpus's folder. Any other file there is data, and is never replaced."""
         if not self.out or self.corpus in NAMED or not store_for(self.out).stat(self.out):
             return []
         files = find_corpus(self.corpus, LANGUAGES[self.lang], [self.work_dir]).files
-        if resolved(self.out) in {resolved(file.entry.address) for file in files} and not self._published_before():
+        in_corpus = resolved(self.out) in {resolved(file.entry.address) for file in files}
+        if in_corpus and not self.work.store.stat(self._claim):
             raise OptionError(f"--out {self.out} is a file of the corpus; choose another name")
         return [self.out]
 
@@ -73,10 +85,9 @@ class ResultTask(CheckpointTask, MeasureOptions):
             shutil.copyfileobj(rows, sys.stdout.buffer)
         sys.stdout.flush()
 
-    def _published_before(self) -> bool:
-        folders = (path.removesuffix(f"/{MANIFEST}") for path in self.work.sizes(self.task_family) if MANIFEST in path)
-        manifests = filter(None, map(self.work.manifest, folders))
-        return any(manifest.record.detail("result")["address"] == self.out for manifest in manifests)
+    @property
+    def _claim(self) -> str:
+        return self.work / f"outs/{fingerprint(self.out)}"
 
     def _result_name(self) -> str:
         """Readable, the same on every run, and different for any options that give another result."""

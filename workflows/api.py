@@ -109,7 +109,7 @@ def _table(kind: type[ResultTask], corpus: Corpus | None, lang: str, options: Ma
     entry = store.stat(address)
     assert entry
     with store.open(entry) as file:
-        return pq.ParquetFile(file).read()
+        return pq.ParquetFile(file, pre_buffer=False).read(use_threads=False)
 
 
 def _run(task: ResultTask) -> str:

@@ -79,4 +79,5 @@ def _run_task(name: str, arguments: argparse.Namespace, rest: list[str]) -> None
 
 
 def _extract(arguments: argparse.Namespace, rest: list[str]) -> None:
-    _run_task("rank", arguments, [*(f"--{name}={getattr(arguments, name)}" for name in _EXTRACT_ARGUMENTS), *rest])
+    given = [f"--{name}={getattr(arguments, name)}" for name in _EXTRACT_ARGUMENTS]
+    _run_task("rank", arguments, ["--measure=npmi", *given, *rest])

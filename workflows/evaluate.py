@@ -4,7 +4,6 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from phrasemill.checkpoints.checkpoint import fingerprint
-from phrasemill.errors import OptionError
 from phrasemill.evaluation.gold import read_gold
 from phrasemill.languages import LANGUAGES
 from phrasemill.measures import MEASURES
@@ -12,7 +11,7 @@ from phrasemill.options import one_of, several, whole_number
 from phrasemill.periods import Contrast
 from phrasemill.ranking.listing import Listing
 from phrasemill.ranking.summary import aligned, describe_corpus, describe_counts, describe_reuse
-from phrasemill.storage import absolute, resolved
+from phrasemill.storage import absolute
 from tasks.base import CheckpointTask
 from tasks.candidates import scored_phrases
 from tasks.options.ranking import ListingOptions
@@ -40,10 +39,8 @@ class EvaluateRanking(ResultTask, ListingOptions):
     precision_at = Option(several(whole_number(1)), "K,K", "the ranks at which precision is taken", unparse=_commas)
     out = table_file()
 
-    def check_options(self) -> None:
-        super().check_options()
-        if self.out and resolved(self.out) == resolved(self.gold):
-            raise OptionError(f"--out {self.out} is the gold list; choose another name")
+    def input_files(self) -> dict[str, str | None]:
+        return {**super().input_files(), "gold list": self.gold}
 
     @property
     def contrast(self) -> Contrast | None:

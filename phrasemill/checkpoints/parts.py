@@ -66,10 +66,10 @@ class Dataset:
 
     def _open(self, part: File) -> pq.ParquetFile:
         address = self.work_dir / part.path
-        local = is_local(address)
         try:
-            source = address if local else self.work_dir.store.open(Entry(address, part.size))
-            return pq.ParquetFile(source, pre_buffer=not local)
+            source = address if is_local(address) else self.work_dir.store.open(Entry(address, part.size))
+            # Buffering would call Python from threads of Arrow, which can abort the interpreter at its exit.
+            return pq.ParquetFile(source, pre_buffer=False)
         except (OSError, pa.ArrowInvalid) as error:
             raise _damaged(address, error) from error
 
@@ -85,7 +85,7 @@ class Dataset:
         inside = (found >= buckets.start) & (found <= buckets.stop - 1)
         # Rows lie in sorted runs, so a few slices hold all that are wanted.
         runs = np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2).tolist()
-        return pa.concat_tables([table.slice(start, end - start) for start, end in runs or [(0, 0)]])
+        return pa.concat_tables([table.slice(start, end - start) for start, end in runs or [[0, 0]]])
 
 
 def sort_by_bucket(table: pa.Table) -> pa.Table:

@@ -8,6 +8,7 @@ from phrasemill.corpus import SAMPLE, Corpus
 from phrasemill.periods import WHOLE_CORPUS
 from phrasemill.phrasing import amount, reasons
 from phrasemill.ranking.listing import PREVIEW_MIN_COUNT, Listing
+from phrasemill.reading.layouts import DECADE_COUNTS
 from phrasemill.texts.summary import describe_reading
 
 Line = tuple[str, str]
@@ -52,6 +53,11 @@ def describe_counts(manifest: Manifest, work_dir: WorkDir) -> Iterator[Line]:
         rows, dropped = record.tally["rows"], record.tally["dropped"]
         text = f"{amount(rows['read'], 'row')} read, {rows['kept']:,} kept, {dropped.total():,} dropped"
         yield f"{record.parameters['words']}-grams", text + (f" ({reasons(dropped)})" if dropped.total() else "")
+        by_decade = DECADE_COUNTS.name in record.tally["layouts"] and not any(
+            int(p) % 10 for p in record.tally["cells"]
+        )
+        if by_decade and record.parameters["period"] % 10:
+            yield "Periods", "if the table counts whole decades, each lies in the period of its first year"
         if saved := record.detail("malformed_rows"):
             yield "Malformed", f"{amount(dropped['malformed'], 'row')} passed over and saved in {work_dir / saved}"
     for record in manifest.records_of("FilterStopwords")[:1]:

@@ -37,6 +37,13 @@ def encoding_of(head: bytes, language: Language, chosen: str | None = None) -> s
     raise Unreadable(f"the text is not in UTF-8, UTF-16 or {language.code_page}. {ENCODING_HINT}.")
 
 
+def is_mostly_utf8(head: bytes) -> bool:
+    """Whether sound characters of several bytes outweigh broken bytes. A code page would garble such a text."""
+    text = head.decode(errors="ignore")
+    sound = len(text.encode())
+    return len(head) - sound <= sound - len(text)
+
+
 def decoded(stream: BinaryIO, encoding: str, errors: str = "strict") -> Iterator[str]:
     """The text in pieces, with every line ending as a line feed and no byte-order mark."""
     text = io.TextIOWrapper(stream, encoding, errors)

@@ -7,13 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from phrasemill.languages import Language
-from phrasemill.reading.decoding import decoded, encoding_of
+from phrasemill.reading.decoding import decoded, encoding_of, is_mostly_utf8
 from phrasemill.reading.headers import is_header, refuse_years_as_columns, with_header
 from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2020, UNDATED, Layout
 from phrasemill.reading.streams import Unreadable
 from phrasemill.reading.tidying import BROKEN, Form, Malformed, bare, cells_of
 
 _SAMPLE_LINES = 200
+_FEW_LINES, _LONG_ROW = 25, 200
+"""Rows of the 2020 layout are so long that taking many apart would slow every shard."""
 _FEW_BYTES = 3
 _SEPARATORS = "\t;,|"
 _NUMBER = re.compile(r"[-+]?\d[\d,.'’_\s]*(s|[eE][-+]?\d+)?")
@@ -32,12 +34,9 @@ def form_of(head: bytes, language: Language, chosen_encoding: str | None) -> For
 
 def _is_utf8_but_for_damage(head: bytes) -> bool:
     """A few broken bytes must not turn a UTF-8 file, least of all one of Google's, into one in a code page."""
-    if head.isascii():
+    if head.isascii() or is_mostly_utf8(head):
         return True
-    text = head.decode(errors="ignore")
-    broken_bytes = len(head) - (sound_bytes := len(text.encode()))
-    if broken_bytes <= sound_bytes - len(text):
-        return True
+    broken_bytes = len(head) - len(head.decode(errors="ignore").encode())
     lines = [line for line in _sample(head, "utf-8") if line.strip()]
     few = broken_bytes <= _FEW_BYTES or 2 * sum(bool(BROKEN.search(line)) for line in lines) <= len(lines)
     with suppress(Unreadable):
@@ -47,7 +46,8 @@ def _is_utf8_but_for_damage(head: bytes) -> bool:
 
 def _sample(head: bytes, encoding: str) -> list[str]:
     lines = next(decoded(io.BytesIO(head), encoding, "surrogateescape")).split("\n", _SAMPLE_LINES)
-    return lines[:_SAMPLE_LINES]
+    long_rows = sum(map(len, lines[:_FEW_LINES])) > _FEW_LINES * _LONG_ROW
+    return lines[: _FEW_LINES if long_rows else _SAMPLE_LINES]
 
 
 def _form_in(head: bytes, encoding: str) -> Form:

@@ -7,11 +7,12 @@ from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2012, UN
 from phrasemill.reading.streams import Unreadable
 from phrasemill.reading.tidying import Form, excerpt
 
+COUNT_NAMES = r"(match|ngram|total|raw)?counts?|matches|freq(uency)?|occurrences|hits|n|total|שכיחות|מופעים|כמות"
 _NAMES = {
     "text": r"text|(n|uni|bi|tri|\d)?grams?|phrases?|words?|(word)?pairs?|terms?|tokens?|collocations?"
     r"|ביטוי|צירוף|מילה",
     "year": r"years?|yr|decades?|period|date|שנה|עשור",
-    "count": r"(match|ngram|total|raw)?counts?|matches|freq(uency)?|occurrences|hits|n|total|שכיחות|מופעים|כמות",
+    "count": COUNT_NAMES,
     "rank": r"rank|id|index|rownumber",
     "pages": r"pages|pagecount",
     "volumes": r"(volume|book|doc|document)(s|count)|ספרים|כרכים",

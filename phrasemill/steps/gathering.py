@@ -25,7 +25,7 @@ def gathered(pieces: Iterable[Series], budget: Budget) -> Iterator[Series]:
 
 def _is_shuffled(piece: Series) -> bool:
     """A guess, on which only speed depends: the rows of an n-gram do not follow each other, nor does the alphabet."""
-    falling = np.count_nonzero(arrays.to_numpy(pc.less(piece.keys[1:], piece.keys[:-1])))
+    falling: int = pc.less(piece.keys[1:], piece.keys[:-1]).true_count
     return len(piece.periods) < 1.1 * len(piece) and falling > len(piece) / 4
 
 

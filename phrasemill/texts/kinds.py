@@ -11,8 +11,8 @@ from itertools import islice
 from typing import BinaryIO
 
 from phrasemill.languages import Language
-from phrasemill.reading.decoding import encoding_of
-from phrasemill.reading.headers import is_header
+from phrasemill.reading.decoding import encoding_of, is_mostly_utf8
+from phrasemill.reading.headers import COUNT_NAMES, is_header
 from phrasemill.texts.columns import DATE, TEXT, named
 
 _SAMPLE_BYTES = 1 << 16
@@ -23,7 +23,7 @@ _SEPARATORS = "\t,;|"
 _TABLE_NAME = re.compile(r"\.[ct]sv(\.\w+)?$", re.IGNORECASE)
 _JSON_NAME = re.compile(r"\.(nd)?jsonl?(\.\w+)?$", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?:[^\W\d]\S* +){8}")
-_COUNT = ("(match|ngram|total|raw)?counts?|matches|freq(uency)?|occurrences|hits|n|total|שכיחות|מופעים|כמות",)
+_COUNT = (COUNT_NAMES,)
 _NO_COUNT = (r"|id|index|rank|row(number)?|unnamed\d",)
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 _NUMBER = re.compile(r"[-+]?\d[\d,. ]*")
@@ -64,12 +64,8 @@ class Header:
 
 def encoding_for(head: bytes, language: Language, chosen: str | None) -> str:
     """Mostly sound UTF-8 is UTF-8: its damage is then reported, where a code page would garble it in silence."""
-    if not chosen and b"\0" not in head:
-        text = head.decode(errors="ignore")
-        sound = len(text.encode())
-        if len(head) - sound <= sound - len(text):
-            return "utf-8"
-    return encoding_of(head, language, chosen)
+    sound = not chosen and b"\0" not in head and is_mostly_utf8(head)
+    return "utf-8" if sound else encoding_of(head, language, chosen)
 
 
 def first_lines(head: bytes, encoding: str) -> list[str]:

@@ -120,3 +120,14 @@ sys.exit(not luigi.build([task], local_scheduler=True) or "numba" in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
     assert len(READERS[".csv"](tmp_path / "top.csv")) == 2
+
+
+def test_a_result_never_replaces_the_metadata_table(tmp_path):
+    table = write_table(tmp_path / "years.csv", [["file,date"], ["a.txt,1990"]])
+    with pytest.raises(OptionError, match="is the metadata table"):
+        build(tmp_path, metadata=table, out=table)
+
+
+def test_the_summary_says_that_decade_counts_cannot_be_split(tmp_path):
+    write_table(tmp_path / "pairs.tsv", [("red wine", 1980, 3), ("red wine", 1990, 4)])
+    assert "whole decades" in run_luigi(tmp_path, lang="eng", corpus="pairs.tsv", period=5).stderr

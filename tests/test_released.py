@@ -1,0 +1,16 @@
+"""Work dirs that released versions stored still open. Those in `released/` are never regenerated."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.running import BIN, run
+
+
+@pytest.mark.parametrize("stored", sorted(Path(__file__).with_name("released").iterdir()), ids=lambda path: path.name)
+def test_a_released_work_dir_opens_whole(stored, tmp_path):
+    shutil.copytree(stored, tmp_path / "phrasemill-data")
+    assert run([BIN / "phrasemill", "status"], tmp_path).stdout.count(" latest ") == 8
+    assert "[4, 13]\t[4, 10]" in run([BIN / "phrasemill", "show", "MergeCounts"], tmp_path).stdout
+    assert "0.646379  rank 2" in run([BIN / "phrasemill", "explain", "white house"], tmp_path).stdout
