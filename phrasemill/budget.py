@@ -6,6 +6,7 @@ from dataclasses import dataclass
 MB = 2**20
 IMPORTS = 280 * MB
 """The interpreter with Luigi, Arrow and Numba loaded (190 MB), and the compiler, which a first run loads too."""
+REMOTE_CLIENTS = 40 * MB
 LEAST_PER_THREAD = 96 * MB
 LEAST_MEMORY = IMPORTS + 72 * MB
 WORKING_COPIES = 7
@@ -37,7 +38,9 @@ class Budget:
         return max(min(self.partition_bytes // 32, MB), 1)
 
 
-def budget_for(memory: int) -> Budget:
+def budget_for(memory: int, remote: bool = False) -> Budget:
+    """Threads that read or write remote files wait much of the time, so a run then takes two for each core."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    threads = max(1, min(cores, (memory - IMPORTS) // LEAST_PER_THREAD))
-    return Budget(threads, min((memory - IMPORTS) // threads // WORKING_COPIES, 256 * MB))
+    for_data = memory - IMPORTS - (REMOTE_CLIENTS if remote else 0)
+    threads = max(1, min(2 * cores if remote else cores, for_data // LEAST_PER_THREAD))
+    return Budget(threads, min(for_data // threads // WORKING_COPIES, 256 * MB))

@@ -10,6 +10,7 @@ import luigi
 from phrasemill.budget import budget_for
 from phrasemill.engines import Engine
 from phrasemill.engines.local import LocalEngine
+from phrasemill.google import RELEASES
 from phrasemill.storage import is_local, shown
 from tasks.base import CheckpointTask
 from tasks.options.running import RunOptions
@@ -24,11 +25,16 @@ _release = ExitStack()
 def build_checkpoint(task: CheckpointTask, progress: TaskProgress) -> None:
     if task.engine == "emr":
         return _follow(task, progress)
-    engine = _spark_engine(task, progress) if task.engine == "spark" else LocalEngine(budget_for(task.memory))
+    engine = _spark_engine(task, progress) if task.engine == "spark" else _local_engine(task)
 
     from phrasemill.checkpoints.build import Build
 
     return task.build(Build(task.checkpoint, engine, progress, task.run_id.name))
+
+
+def _local_engine(task: CheckpointTask) -> Engine:
+    addresses = (task.corpus, task.work_dir, getattr(task.run_id.root, "out", None) or "")
+    return LocalEngine(budget_for(task.memory, task.corpus in RELEASES or not all(map(is_local, addresses))))
 
 
 def _spark_engine(task: CheckpointTask, progress: TaskProgress) -> Engine:

@@ -43,7 +43,7 @@ def write_corpus(rng, folder, name, rows):
 def shrink(monkeypatch, rng):
     budget = Budget(threads=rng.choice([1, 3]), partition_bytes=rng.choice([3_000, 20_000, 10**7]))
     range_bytes = rng.choice([2_000, 10**6])
-    monkeypatch.setattr("tasks.engines.budget_for", lambda memory: budget)
+    monkeypatch.setattr("tasks.engines.budget_for", lambda *_: budget)
     monkeypatch.setattr("phrasemill.steps.aggregate_decades.split", lambda file: split(file, range_bytes))
 
 

@@ -22,7 +22,7 @@ def result(folder, rows, monkeypatch=None, seed=0, **options):
             write_table(folder / f"corpus/{words}gram-{shard}.tsv", own[shard::2])
     if monkeypatch:
         budget = Budget(threads=1 + seed % 3, partition_bytes=[4_000, 12_000, 10**7][seed % 3])
-        monkeypatch.setattr("tasks.engines.budget_for", lambda memory: budget)
+        monkeypatch.setattr("tasks.engines.budget_for", lambda *_: budget)
     stop_list = write_table(folder / "stop.txt", [[word] for word in STOP_WORDS])
     build(folder, corpus=folder / "corpus", stopwords=stop_list, out=folder / "out.parquet", min_pmi=-1, **options)
     listed = pq.read_table(folder / "out.parquet").to_pylist()

@@ -44,7 +44,7 @@ def test_the_numbers_are_those_of_the_ranked_list(measure, max_words, tmp_path, 
         rows = [(phrase, rng.choice([1970, 1980, 1990]), rng.randint(1, 3)) for phrase in own]
         write_table(tmp_path / f"corpus/{words}gram", rows)
     gold = set(rng.sample(phrases, 60))
-    monkeypatch.setattr("tasks.engines.budget_for", lambda memory: Budget(threads=2, partition_bytes=5_000))
+    monkeypatch.setattr("tasks.engines.budget_for", lambda *_: Budget(threads=2, partition_bytes=5_000))
     options = {"corpus": tmp_path / "corpus", "period": 10, "max_words": max_words, "min_count": max_words - 1}
     lists = {}
     for row in ranked(tmp_path, measure=measure, min_pmi=-1, **options):

@@ -60,7 +60,7 @@ def test_a_contrast_shows_both_sides_and_no_volumes_where_there_are_none(suffix,
 
 @pytest.mark.parametrize("suffix", READERS)
 def test_ranks_run_on_across_partitions(suffix, tmp_path, monkeypatch):
-    monkeypatch.setattr("tasks.engines.budget_for", lambda memory: Budget(threads=2, partition_bytes=8_000))
+    monkeypatch.setattr("tasks.engines.budget_for", lambda *_: Budget(threads=2, partition_bytes=8_000))
     rows = [(f"a{n % 17} b{n}", year, n % 5 + 1) for n in range(200) for year in (1980, 1990)]
     assert [int(row["rank"]) for row in written(tmp_path, suffix, rows, tokens="raw")] == [*range(1, 201)] * 2
 

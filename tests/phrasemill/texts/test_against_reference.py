@@ -72,7 +72,7 @@ def test_counts_and_volumes_are_those_of_the_obvious_tokeniser(tmp_path, monkeyp
     lang, words = ("eng", "heb")[seed % 2], rng.choice([1, 2, 2, 3, 5])
     documents = random_documents(rng, lang)
     budget = Budget(threads=2, partition_bytes=(30_000, 30_000, 10**7)[seed % 3])
-    monkeypatch.setattr("tasks.engines.budget_for", lambda memory: budget)
+    monkeypatch.setattr("tasks.engines.budget_for", lambda *_: budget)
     monkeypatch.setattr("phrasemill.texts.batching.MARGIN", 500)
     monkeypatch.setattr("phrasemill.reading.decoding._CHARACTERS_AT_A_TIME", 701)
     if seed > 2:
