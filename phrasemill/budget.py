@@ -11,6 +11,8 @@ LEAST_PER_THREAD = 96 * MB
 LEAST_MEMORY = IMPORTS + 72 * MB
 WORKING_COPIES = 7
 """A step's peak use, with its allocator's slack, as a multiple of the partition that it holds."""
+LEAST_ROW_BYTES = 128
+"""What a phrase counts as at least: its hash, words and places take more room than one or two periods do."""
 
 
 @dataclass(frozen=True)

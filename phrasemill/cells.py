@@ -3,7 +3,7 @@
 import numpy as np
 
 from phrasemill.arrays import Array
-from phrasemill.compiled import inlined, kernel
+from phrasemill.compiled import kernel, part
 from phrasemill.periods import WHOLE_CORPUS
 
 
@@ -25,7 +25,7 @@ def order_by_group(groups: Array, starts: Array, order: Array) -> None:
         starts[groups[row]] += 1
 
 
-@inlined
+@part
 def _ascend(periods: Array, start: int, end: int) -> bool:
     falls = False
     for cell in range(np.uint64(start + 1), np.uint64(end)):

@@ -24,6 +24,7 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def inlined(function: Function) -> Function:
-    """A named part of a kernel, at no cost per call."""
-    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+def part(function: Function) -> Function:
+    """A part of a kernel that allocates nothing. LLVM inlines it, which compiles far quicker than Numba's inlining."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))

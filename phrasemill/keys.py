@@ -8,7 +8,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from phrasemill.arrays import Array, bytes_of, offsets_of
-from phrasemill.compiled import inlined, kernel
+from phrasemill.bytewise import byte_at, wide, word_at
+from phrasemill.compiled import kernel, part
 
 MISSING = -1
 
@@ -45,24 +46,40 @@ class Keys:
         return rows
 
 
+@part
+def _mixed(state: np.uint64, word: int) -> np.uint64:
+    state = (state ^ np.uint64(word)) * np.uint64(0x9E3779B97F4A7C15)
+    return state ^ (state >> np.uint64(32))
+
+
+@part
+def _last_word(text: Array, start: int, end: int) -> int:
+    """The last eight bytes, or all there are."""
+    if end - start >= 8:
+        return word_at(text, end - 8)
+    word = 0
+    for at in range(start, end):
+        word = word << 8 | byte_at(text, at)
+    return word
+
+
 @kernel
 def _hash(offsets: Array, text: Array, hashes: Array) -> None:
-    """FNV-1a, then a final mix that spreads it over the high bits."""
     for row in range(len(hashes)):
-        state = np.uint64(0xCBF29CE484222325)
-        for at in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
-            state = (state ^ np.uint64(text[at])) * np.uint64(0x100000001B3)
-        state = (state ^ (state >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
-        hashes[row] = state ^ (state >> np.uint64(29))
+        start, end = wide(offsets[row]), wide(offsets[row + 1])
+        state = _mixed(np.uint64(0), end - start)
+        for at in range(start, end - 8, 8):
+            state = _mixed(state, word_at(text, at))
+        hashes[row] = _mixed(_mixed(state, _last_word(text, start, end)), wide(0))
 
 
-@inlined
+@part
 def _same_text(text: Array, start: int, end: int, other: Array, other_start: int, other_end: int) -> bool:
     if end - start != other_end - other_start:
         return False
-    difference = 0
-    for step in range(end - start):
-        difference |= text[np.uint64(start + step)] ^ other[np.uint64(other_start + step)]
+    difference = _last_word(text, start, end) ^ _last_word(other, other_start, other_end)
+    for step in range(0, end - start - 8, 8):
+        difference |= word_at(text, start + step) ^ word_at(other, other_start + step)
     return difference == 0
 
 

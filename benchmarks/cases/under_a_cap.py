@@ -37,6 +37,12 @@ def workers(bench: Bench) -> Iterator[Verdict]:
     yield within(f"25 million rows, `--memory {CAP}MB --workers 2`", two, CAP)
 
 
+@case
+def shuffled_capped(bench: Bench) -> Iterator[Verdict]:
+    [ours] = bench.ours(Job(Recipe(shape="shuffled"), options=CAPPED))
+    yield within(f"fully shuffled rows, `--memory {CAP}MB`", ours, CAP)
+
+
 def _extreme(bench: Bench, work: str, recipe: Recipe) -> Verdict:
     """Every pair is listed, so that the check sees every count."""
     job = Job(recipe, include_stopwords=True, min_pmi=-1, options=CAPPED)

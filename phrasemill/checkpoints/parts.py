@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from phrasemill import arrays
+from phrasemill.budget import LEAST_ROW_BYTES
 from phrasemill.checkpoints.checkpoint import WorkDir
 from phrasemill.checkpoints.manifest import File
 from phrasemill.errors import StorageError
@@ -98,6 +99,9 @@ def write_part(file: BinaryIO, tables: list[pa.Table], row_group_bytes: int) -> 
     buckets = [arrays.to_numpy(table["bucket"]) for table in tables]
     size = sum(table.nbytes for table in tables)
     row_bytes = size / sum(map(len, buckets))
+    if any(pa.types.is_list(field.type) for field in tables[0].schema):
+        row_bytes = max(row_bytes, LEAST_ROW_BYTES)
+        size = int(row_bytes * sum(map(len, buckets)))
     group_count = min(max(size // row_group_bytes, 1), MOST_ROW_GROUPS)
     borders = _borders(min(int(b[0]) for b in buckets), max(int(b[-1]) for b in buckets) + 1, group_count)
     cuts = [np.searchsorted(b, borders).tolist() for b in buckets]

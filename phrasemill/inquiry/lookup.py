@@ -88,8 +88,6 @@ def cells_of(scored: pa.Table) -> tuple[Array, Array]:
 
 
 def bucket_of(phrase: str) -> int:
-    """What `Keys.buckets` gives. Loading that kernel would take longer than the whole answer."""
-    state = 0xCBF29CE484222325
-    for byte in phrase.encode():
-        state = (state ^ byte) * 0x100000001B3 % 2**64
-    return (state ^ state >> 32) * 0x9E3779B97F4A7C15 % 2**64 >> 48
+    from phrasemill.keys import Keys  # Only explain needs Numba.
+
+    return int(Keys(arrays.strings([phrase])).buckets()[0])

@@ -39,7 +39,7 @@ def describe_corpus(corpus: Corpus) -> Iterator[Line]:
         yield "Corpus", "the bundled synthetic sample. For real counts use --corpus google-2009, or your own files"
     else:
         yield "Corpus", corpus.name
-    if corpus.passed_over:
+    if corpus.passed_over and corpus.name != SAMPLE:
         more = len(corpus.passed_over) - NAMES_SHOWN
         yield (
             "Not read",

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from phrasemill.reading.bytewise import WINDOW
+from phrasemill.bytewise import WINDOW
 from phrasemill.reading.limits import MAX_BLOCK_BYTES, MB
 from phrasemill.reading.streams import Unreadable, corrupt_on
 

@@ -4,8 +4,8 @@ The Python bindings to be had put no bound on their output, so a small damaged c
 also take at least half as long again, which would make this release slower to read than gzip text.
 """
 
-from phrasemill.compiled import kernel
-from phrasemill.reading.bytewise import WINDOW, Bytes, byte_at, copy_window, part, wide, word_at
+from phrasemill.bytewise import WINDOW, Bytes, byte_at, copy_window, wide, word_at
+from phrasemill.compiled import kernel, part
 
 PADDING = b"\x01" * WINDOW
 """Must follow the packed bytes: it is read in passing, and it ends a run of zeros."""

@@ -1,7 +1,7 @@
 """The compiled loops over a SequenceFile's records."""
 
-from phrasemill.compiled import kernel
-from phrasemill.reading.bytewise import Bytes, byte_at, part, put, word_at
+from phrasemill.bytewise import Bytes, byte_at, put, word_at
+from phrasemill.compiled import kernel, part
 
 MARK_BYTES = 20
 """A sync mark: four bytes of 0xFF where a record's size would stand, then the file's own sixteen."""

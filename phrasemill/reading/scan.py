@@ -7,9 +7,7 @@ feed and a spare window ending the text. They share this file because Numba's ca
 import numpy as np
 from numpy.typing import NDArray
 
-from phrasemill.compiled import kernel
-from phrasemill.periods import WHOLE_CORPUS
-from phrasemill.reading.bytewise import (
+from phrasemill.bytewise import (
     WINDOW,
     Bytes,
     byte_at,
@@ -17,12 +15,13 @@ from phrasemill.reading.bytewise import (
     bytes_differing,
     copy_window,
     lowest_bit,
-    part,
     put,
     wide,
     word_at,
     wrapping_sum,
 )
+from phrasemill.compiled import kernel, part
+from phrasemill.periods import WHOLE_CORPUS
 from phrasemill.reading.limits import MAX_LINE_BYTES
 
 TAB, NEWLINE, RETURN, SPACE, QUOTE, COMMA, ZERO, NINE, FIRST_LETTER = b'\t\n\r ",09A'

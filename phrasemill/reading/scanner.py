@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from phrasemill.bytewise import WINDOW
 from phrasemill.periods import LAST_YEAR, period_of
-from phrasemill.reading.bytewise import WINDOW
 from phrasemill.reading.layouts import Layout
 from phrasemill.reading.limits import LONG_LINE, MAX_LINE_BYTES
 from phrasemill.reading.scan import NEWLINE, scan

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
+from phrasemill.bytewise import WINDOW
 from phrasemill.languages import Language
-from phrasemill.reading.bytewise import WINDOW
 from phrasemill.reading.containers import Member, members, opened
 from phrasemill.reading.decoding import decoded
 from phrasemill.reading.forms import form_of

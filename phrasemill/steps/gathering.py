@@ -7,12 +7,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from phrasemill import arrays
-from phrasemill.budget import Budget
+from phrasemill.budget import LEAST_ROW_BYTES, Budget
 from phrasemill.keys import Keys
 from phrasemill.series import Series
 
 PILES = 64
-PARTITIONS_HELD = 4
 
 
 def gathered(pieces: Iterable[Series], budget: Budget) -> Iterator[Series]:
@@ -34,15 +33,17 @@ def _summed(pieces: Iterable[Series], budget: Budget) -> Iterator[Series]:
 
     They are dealt by hash into piles, each of which is then summed within the processor's cache.
     """
+    # The word rules and the output need their working copies beside these rows.
+    room = 4 * budget.partition_bytes - 3 * budget.preferred_partition_bytes
     held: list[tuple[Series, list[int]]] = []
     size = 0
-    for batch in chain(_joined(pieces, budget.batch_bytes // 4), [None]):
+    for batch in chain(_joined(pieces, 2 * budget.batch_bytes), [None]):
         if batch is not None:
             piles = (Keys(batch.keys).buckets() // (2**16 // PILES)).astype(np.uint8)
             starts = arrays.offsets_from(np.bincount(piles, minlength=PILES)).tolist()
             held.append((batch.take(np.argsort(piles, kind="stable")), starts))
             size += batch.nbytes
-        if held and (batch is None or size >= PARTITIONS_HELD * budget.partition_bytes):
+        if held and (batch is None or size >= room):
             for pile in range(PILES):
                 yield Series.concat([rows.slice(at[pile], at[pile + 1]) for rows, at in held]).sum_by_key()
             held, size = [], 0
@@ -53,7 +54,7 @@ def _joined(pieces: Iterable[Series], batch_bytes: int) -> Iterator[Series]:
     size = 0
     for piece in pieces:
         held.append(piece)
-        size += piece.nbytes
+        size += max(piece.nbytes, LEAST_ROW_BYTES * len(piece))
         if size >= batch_bytes:
             batch, held, size = Series.concat(held), [], 0
             yield batch

@@ -3,7 +3,7 @@
 import numpy as np
 
 from phrasemill.arrays import Array
-from phrasemill.compiled import inlined, kernel
+from phrasemill.compiled import kernel, part
 from phrasemill.texts.tokenising import Gap
 
 LONGEST_CHUNK = 1000
@@ -16,7 +16,7 @@ _BORDER, _TOO_LONG = 0, 1
 LONG_CHUNK = chr(_TOO_LONG)
 
 
-@inlined
+@part
 def _space(byte: int, following: int) -> bool:
     """Whether ASCII white space or a no-break space starts here. Rarer spaces are found within chunks."""
     return byte == _SPACE or _TAB <= byte <= _RETURN or (byte == _LATIN_1 and following == _NO_BREAK_SPACE)

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from phrasemill import arrays
 from phrasemill.arrays import Array
 from phrasemill.checkpoints.manifest import Tally
-from phrasemill.compiled import inlined, kernel
+from phrasemill.compiled import kernel, part
 from phrasemill.keys import Keys
 from phrasemill.series import Series
 from phrasemill.texts import chunks
@@ -73,7 +73,7 @@ def _word_ids(texts: pa.StringArray, margins: tuple[int, int], reading: TextRead
     return lexicon.words, ids, ends
 
 
-@inlined
+@part
 def _running_totals(sizes: Array) -> None:
     for at in range(1, len(sizes)):
         sizes[at] += sizes[at - 1]

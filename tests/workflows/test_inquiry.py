@@ -8,9 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from phrasemill import arrays
-from phrasemill.inquiry.lookup import bucket_of
-from phrasemill.keys import Keys
 from phrasemill.measures import MEASURES
 from tests.running import build, ranked, run, write_table
 from workflows import BuildReport, cli
@@ -134,12 +131,7 @@ def test_without_a_run(ask):
         ask("explain", "white house")
 
 
-def test_a_bucket_is_found_without_the_kernel():
-    phrases = ["", "white house", "בית ספר", "x" * 300]
-    assert list(map(bucket_of, phrases)) == Keys(arrays.strings(phrases)).buckets().tolist()
-
-
-def test_answers_load_neither_numba_nor_pandas(corpus, tmp_path):
+def test_answers_load_no_pandas(corpus, tmp_path):
     work_dir = Path(build(tmp_path, corpus=corpus).work_dir)
     script = f"""
 import sys
@@ -147,7 +139,7 @@ from workflows import cli
 for question in (["explain", "lone pair"], ["collocates", "ka"]):
     sys.argv[1:] = [*question, "--work-dir={work_dir}"]
     cli.main()
-assert not {{"numba", "pandas"}} & sys.modules.keys()
+assert "pandas" not in sys.modules
 """
     done = run([sys.executable, "-c", script], tmp_path)
     assert done.returncode == 0, done.stderr

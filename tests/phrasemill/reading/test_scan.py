@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
+from phrasemill.bytewise import WINDOW
 from phrasemill.periods import WHOLE_CORPUS, period_of
-from phrasemill.reading.bytewise import WINDOW
 from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2020
 from phrasemill.reading.scanner import Scanner
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from lzallright import LZOCompressor
 
+from phrasemill.bytewise import WINDOW
 from phrasemill.errors import InputError
-from phrasemill.reading.bytewise import WINDOW
 from phrasemill.reading.lzo import PADDING, unpack_lzo
 from tests.sequencefile_writer import CODECS, MARK, MODES, header, pack, sized, vint, write_sequencefile
 from tests.table_reading import read, saved

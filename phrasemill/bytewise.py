@@ -14,8 +14,6 @@ from numba.core.types import int64
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from phrasemill.compiled import Function
-
 Bytes = NDArray[np.uint8]
 
 wide = cast(type[int], np.int64)
@@ -27,12 +25,6 @@ WINDOW = 32
 _BYTE, _WORD = ir.IntType(8), ir.IntType(64)
 _VECTOR = ir.VectorType(_BYTE, WINDOW)
 _SIZES = {_BYTE: 1, _WORD: 8, _VECTOR: WINDOW}
-
-
-def part(function: Function) -> Function:
-    """A part of a kernel that allocates nothing. LLVM inlines it, which compiles far quicker than Numba's inlining."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))
 
 
 def _operation(typer: Callable[..., Any]) -> Callable[..., int]:
