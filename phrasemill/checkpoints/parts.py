@@ -75,9 +75,11 @@ class Dataset:
             raise _damaged(address, error) from error
 
     def _read(self, file: pq.ParquetFile, part: File, groups: list[int], buckets: range) -> pa.Table:
-        columns = self.columns and [*self.columns, "bucket"]
+        columns = self.columns and [name for name in file.schema_arrow.names if name in (*self.columns, "bucket")]
+        # Arrow reads a column of all groups before the next. A remote file is read in its own order, in one request.
+        runs = [groups] if is_local(self.work_dir.address) or not groups else [[group] for group in groups]
         try:
-            table = file.read_row_groups(groups, columns, use_threads=False)
+            table = pa.concat_tables([file.read_row_groups(run, columns, use_threads=False) for run in runs])
         except (OSError, pa.ArrowInvalid) as error:
             raise _damaged(self.work_dir / part.path, error) from error
         if all(buckets.start <= part.row_groups[g][0] and part.row_groups[g][1] <= buckets.stop for g in groups):
