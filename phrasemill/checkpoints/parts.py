@@ -86,9 +86,11 @@ class Dataset:
             return table
         found = arrays.to_numpy(table["bucket"])
         inside = (found >= buckets.start) & (found <= buckets.stop - 1)
+        if 2 * np.count_nonzero(inside) <= len(inside):
+            return table.filter(arrays.to_arrow(inside))  # A slice would keep a hot neighbour's rows in memory.
         # Rows lie in sorted runs, so a few slices hold all that are wanted.
         runs = np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2).tolist()
-        return pa.concat_tables([table.slice(start, end - start) for start, end in runs or [[0, 0]]])
+        return pa.concat_tables([table.slice(start, end - start) for start, end in runs])
 
 
 def sort_by_bucket(table: pa.Table) -> pa.Table:
