@@ -7,6 +7,10 @@ def amount(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def kind_of_phrase(words: int) -> str:
+    return {1: "word", 2: "pair"}.get(words, f"phrase of {words} words")
+
+
 def reasons(dropped: Counter[str]) -> str:
     return ", ".join(f"{reason}: {count:,}" for reason, count in dropped.most_common() if count)
 

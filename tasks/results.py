@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from phrasemill import options
 from phrasemill.checkpoints.checkpoint import fingerprint
+from phrasemill.checkpoints.latest import remember_latest
 from phrasemill.corpus import NAMED, find_corpus
 from phrasemill.errors import OptionError
 from phrasemill.languages import LANGUAGES
@@ -50,6 +51,11 @@ class ResultTask(CheckpointTask, MeasureOptions):
     def result_address(self) -> str:
         return self.out or self.work / f"results/{self._result_name()}{self.default_ending}"
 
+    @property
+    def recorded_address(self) -> str:
+        """Relative where it lies in the work dir, which can therefore be moved."""
+        return self.result_address.removeprefix(self.work / "")
+
     def output(self) -> ResultTarget:
         return ResultTarget(self)
 
@@ -78,6 +84,12 @@ class ResultTask(CheckpointTask, MeasureOptions):
         if in_corpus and not self.work.store.stat(self._claim):
             raise OptionError(f"--out {self.out} is a file of the corpus; choose another name")
         return [self.out]
+
+    def remember_as_latest(self) -> None:
+        remember_latest(self.checkpoint, {k: v for k, v in self.to_str_params().items() if k != "run_id"})
+
+    def print_summary(self, lines: list[str]) -> None:
+        print("", *lines, sep="\n", file=sys.stderr, flush=True)
 
     def print_preview(self) -> None:
         [file] = self.checkpoint.manifest().attachments

@@ -1,6 +1,5 @@
 """How well each measure finds the phrases of a gold list."""
 
-import sys
 from typing import TYPE_CHECKING, Any
 
 from phrasemill.checkpoints.checkpoint import fingerprint
@@ -69,7 +68,7 @@ class EvaluateRanking(ResultTask, ListingOptions):
             "gold": fingerprint(sorted(self.gold_phrases())),
             "measures": [[listing.measure.name, listing.limits()] for listing in self.listings()],
             "precision_at": self.precision_at,
-            "out": self.result_address.removeprefix(self.work / ""),
+            "out": self.recorded_address,
         }
 
     def build(self, build: "Build") -> None:
@@ -86,5 +85,5 @@ class EvaluateRanking(ResultTask, ListingOptions):
             describe_reuse(manifest, self.run_id.name),
             ("Result", self.result_address),
         ]
-        print("", *aligned(lines), sep="\n", file=sys.stderr, flush=True)
+        self.print_summary(aligned(lines))
         self.print_preview()

@@ -1,12 +1,10 @@
 """Ranked lists of phrases."""
 
-import sys
 from typing import TYPE_CHECKING, Any
 
 import luigi
 
 from phrasemill import options
-from phrasemill.checkpoints.latest import remember_latest
 from phrasemill.languages import LANGUAGES
 from phrasemill.measures import MEASURES
 from phrasemill.ranking.listing import Listing
@@ -40,7 +38,7 @@ class RankPhrases(ResultTask, ListingOptions):
         )
 
     def parameters(self) -> dict[str, Any]:
-        return {**self.listing.limits(), "out": self.result_address.removeprefix(self.work / "")}
+        return {**self.listing.limits(), "out": self.recorded_address}
 
     def build(self, build: "Build") -> None:
         from phrasemill.steps import rank_phrases as step
@@ -48,12 +46,12 @@ class RankPhrases(ResultTask, ListingOptions):
         step.build(build, self.listing, self.result_address, options.suffix_of(self.result_address))
 
     def remember(self) -> None:
-        remember_latest(self.checkpoint, {k: v for k, v in self.to_str_params().items() if k != "run_id"})
+        self.remember_as_latest()
 
     def conclude(self, preview: bool = True) -> None:
         manifest = self.checkpoint.manifest()
         lines = summary(manifest, self.listing, self.corpus_files, self.work, self.result_address, self.run_id.name)
-        print("", *lines[: None if preview else -1], sep="\n", file=sys.stderr, flush=True)
+        self.print_summary(lines[: None if preview else -1])
         if preview:
             self.print_preview()
 

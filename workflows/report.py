@@ -1,11 +1,9 @@
 """The offline report."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from phrasemill import options
-from phrasemill.checkpoints.latest import remember_latest
 from phrasemill.measures import MEASURES
 from phrasemill.periods import Contrast
 from phrasemill.phrasing import amount
@@ -66,7 +64,7 @@ class BuildReport(ResultTask, ListingOptions):
 
     def parameters(self) -> dict[str, Any]:
         unigrams = self._compares() and has_ngrams(self, 1) and counted(self, 1).checkpoint.fingerprint
-        shown = self._options() | {"out": self.result_address.removeprefix(self.work / "")}
+        shown = self._options() | {"out": self.recorded_address}
         return {**shown, "unigrams": unigrams}
 
     def build(self, build: "Build") -> None:
@@ -100,7 +98,7 @@ class BuildReport(ResultTask, ListingOptions):
             self.set_tracking_url(self._link)
 
     def remember(self) -> None:
-        remember_latest(self.checkpoint, {k: v for k, v in self.to_str_params().items() if k != "run_id"})
+        self.remember_as_latest()
 
     def conclude(self) -> None:
         manifest = self.checkpoint.manifest()
@@ -112,7 +110,7 @@ class BuildReport(ResultTask, ListingOptions):
             describe_reuse(manifest, self.run_id.name),
             ("Report", self._link),
         ]
-        print("", *aligned(lines), sep="\n", file=sys.stderr, flush=True)
+        self.print_summary(aligned(lines))
 
     @property
     def _link(self) -> str:

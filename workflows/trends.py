@@ -1,6 +1,5 @@
 """New, rising and fading phrases."""
 
-import sys
 from typing import TYPE_CHECKING, Any
 
 from phrasemill import options
@@ -58,7 +57,7 @@ class FindTrends(ResultTask, ListingOptions):
             raise OptionError("--period all leaves no periods to compare; give a width in years, such as 10")
 
     def parameters(self) -> dict[str, Any]:
-        return {**vars(trend_limits(self, self.top)), "out": self.result_address.removeprefix(self.work / "")}
+        return {**vars(trend_limits(self, self.top)), "out": self.recorded_address}
 
     def build(self, build: "Build") -> None:
         from phrasemill.trends import publishing
@@ -76,5 +75,5 @@ class FindTrends(ResultTask, ListingOptions):
             ("Result", self.result_address),
             describe_preview(manifest),
         ]
-        print("", *aligned(lines), sep="\n", file=sys.stderr, flush=True)
+        self.print_summary(aligned(lines))
         self.print_preview()

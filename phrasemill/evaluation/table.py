@@ -2,13 +2,13 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import asdict
 
 import numpy as np
 
 from phrasemill import arrays
 from phrasemill.checkpoints.build import Build
-from phrasemill.checkpoints.manifest import File, Outcome, new_tally
+from phrasemill.checkpoints.manifest import Outcome, new_tally
+from phrasemill.checkpoints.results import replacing, result_detail, save_preview
 from phrasemill.errors import InputError
 from phrasemill.evaluation.ranks import gold_ranks
 from phrasemill.options import suffix_of
@@ -16,7 +16,6 @@ from phrasemill.periods import period_name
 from phrasemill.phrasing import amount
 from phrasemill.ranking.formats import FORMATS, TSV
 from phrasemill.ranking.listing import Listing
-from phrasemill.storage import store_for
 
 
 def build(
@@ -43,10 +42,8 @@ def build(
         }
     )
     text = "\t".join(rows.column_names).encode() + b"\n" + bytes(TSV.render(rows))
-    store, chosen = store_for(address), FORMATS[suffix_of(address)]
-    store.sweep(address)
-    with store.create(address) as file:
+    chosen = FORMATS[suffix_of(address)]
+    with replacing(address) as file:
         chosen.join(file, rows.schema, [io.BytesIO(text if chosen is TSV else chosen.render(rows))])
-    preview, result = File(f"{build.checkpoint.folder}/preview.tsv", len(text)), store.stat(address)
-    build.work_dir.store.write(build.work_dir / preview.path, text)
-    build.commit(Outcome([], [preview], new_tally(), [{"result": result and asdict(result)}]), rows_out=len(rows))
+    preview = save_preview(build.checkpoint, [text])
+    build.commit(Outcome([], [preview], new_tally(), [result_detail(address)]), rows_out=len(rows))

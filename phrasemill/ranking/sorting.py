@@ -7,7 +7,7 @@ ever sees more than one partition.
 from abc import abstractmethod
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import BinaryIO, Protocol
 
 import numpy as np
@@ -21,10 +21,11 @@ from phrasemill.checkpoints.manifest import File, Outcome
 from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.partitions import Partition, Step, Weights, plan
 from phrasemill.checkpoints.parts import BUCKETS, Dataset
+from phrasemill.checkpoints.results import replacing, result_detail
 from phrasemill.periods import WHOLE_CORPUS
 from phrasemill.ranking.formats import Format
 from phrasemill.ranking.order import Splitters, ranked_order
-from phrasemill.storage import Entry, store_for
+from phrasemill.storage import Entry
 
 PIECE = ".piece"
 ROWS_AT_A_TIME = 2**14
@@ -137,12 +138,10 @@ def publish(build: Build, sort: SortRows, selected: Selected, address: str) -> O
             if not resumable:
                 build.work_dir.store.delete(build.work_dir / file.path for file in files)
 
-    store = store_for(address)
-    store.sweep(address)
-    with store.create(address) as file, closing(pieces()) as rendered:
+    with replacing(address) as file, closing(pieces()) as rendered:
         sort.format.join(file, sort.show(selected.no_rows, np.empty(0, np.int64)).schema, rendered)
-    total, result = Outcome.combine(outcomes), store.stat(address)
-    return replace(total, details=[*total.details, {"result": result and asdict(result)}])
+    total = Outcome.combine(outcomes)
+    return replace(total, details=[*total.details, result_detail(address)])
 
 
 def opened(work_dir: WorkDir, files: Iterable[File]) -> Iterator[BinaryIO]:

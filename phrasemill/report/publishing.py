@@ -2,7 +2,6 @@
 
 import hashlib
 from base64 import b64encode
-from dataclasses import asdict
 from functools import partial
 from importlib.resources import files
 
@@ -10,11 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from phrasemill.checkpoints.build import Build
 from phrasemill.checkpoints.manifest import Outcome, new_tally
+from phrasemill.checkpoints.results import replacing, result_detail
 from phrasemill.corpus import NAMED, SAMPLE
 from phrasemill.languages import LANGUAGES
 from phrasemill.report import Request
 from phrasemill.report.content import embedded, gather
-from phrasemill.storage import name_of, store_for
+from phrasemill.storage import name_of
 
 SCRIPTS = ("state.js", "tables.js", "charts.js", "controls.js")
 TITLES = {SAMPLE: "the synthetic sample", "sotu": "the State of the Union addresses"}
@@ -45,12 +45,10 @@ def build(build: Build, request: Request, address: str) -> None:
         # Only these two scripts may run, whatever the corpus holds.
         hashes=[b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts.values()],
     )
-    store = store_for(address)
-    store.sweep(address)
-    store.write(address, html.encode())
-    result = store.stat(address)
+    with replacing(address) as file:
+        file.write(html.encode())
     details = {
-        "result": result and asdict(result),
+        **result_detail(address),
         "facts": request.facts,
         "left_out": left_out,
         "measures": [m["name"] for m in data["measures"]],

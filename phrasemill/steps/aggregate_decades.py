@@ -12,7 +12,7 @@ from phrasemill.checkpoints.output import Output
 from phrasemill.errors import InputError
 from phrasemill.languages import LANGUAGES
 from phrasemill.periods import WHOLE_CORPUS
-from phrasemill.phrasing import amount, reasons
+from phrasemill.phrasing import amount, kind_of_phrase, reasons
 from phrasemill.reading.shards import Shard, split
 from phrasemill.reading.tables import TableOptions, TableTally, read_table
 from phrasemill.series import Series
@@ -108,7 +108,7 @@ def _check_usable(total: Outcome, files: Iterable[Entry], reading: Reading) -> N
     first, *others = (shown(file.address) for file in files)
     where = f"{first} and {amount(len(others), 'more file')}" if others else first
     if not total.rows:
-        kind = {1: "word", 2: "pair"}.get(reading.words, f"phrase of {reading.words} words")
+        kind = kind_of_phrase(reading.words)
         read, dropped = total.tally["rows"]["read"], total.tally["dropped"]
         cause = f"{amount(read, 'row')} read, all dropped ({reasons(dropped)})" if read else "no rows"
         foreign = dropped[Verdict.NOT_A_WORD.reason()] > read / 2

@@ -15,7 +15,7 @@ from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.partitions import plan
 from phrasemill.errors import InputError
 from phrasemill.periods import WHOLE_CORPUS, period_of
-from phrasemill.phrasing import amount
+from phrasemill.phrasing import amount, kind_of_phrase
 from phrasemill.reading.containers import opened
 from phrasemill.storage import Entry, shown
 from phrasemill.texts.batching import Batcher, OneVolume
@@ -141,7 +141,7 @@ def _check(total: Outcome, root: str, reading: TextReading) -> None:
             f"{documents['undated']:,} have none. Date them or leave them out; {NO_YEARS}."
         )
     if not total.rows:
-        kind = {1: "word", 2: "pair"}.get(reading.words, f"phrase of {reading.words} words")
+        kind = kind_of_phrase(reading.words)
         others = total.tally["dropped"]["not a word"]
         hint = (
             f". Are they in {reading.language.name}? Check --lang, or try --tokens raw" if 2 * others > tokens else ""

@@ -11,6 +11,7 @@ from phrasemill.arrays import Array
 from phrasemill.checkpoints.build import Build
 from phrasemill.checkpoints.manifest import File, Outcome, new_tally
 from phrasemill.checkpoints.output import Output
+from phrasemill.checkpoints.results import save_preview
 from phrasemill.periods import WHOLE_CORPUS
 from phrasemill.ranking.formats import FORMATS, TSV
 from phrasemill.ranking.listing import PREVIEW_MIN_COUNT, PREVIEW_ROWS, Listing, check_limits, periods_listed
@@ -62,8 +63,5 @@ def build(build: Build, listing: Listing, address: str, suffix: str) -> None:
 
 
 def _save_preview(build: Build, published: Outcome, most_rows: int | None) -> File:
-    path = f"{build.checkpoint.folder}/preview.tsv"
     pieces = opened(build.work_dir, (file for file in published.attachments if file.path.endswith(PREVIEW)))
-    with build.work_dir.store.create(build.work_dir / path) as file:
-        file.writelines(islice((line for piece in pieces for line in piece), most_rows))
-        return File(path, file.tell())
+    return save_preview(build.checkpoint, islice((line for piece in pieces for line in piece), most_rows))

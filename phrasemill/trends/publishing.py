@@ -10,6 +10,7 @@ from phrasemill import arrays
 from phrasemill.checkpoints.build import Build
 from phrasemill.checkpoints.manifest import File, Outcome
 from phrasemill.checkpoints.output import Output
+from phrasemill.checkpoints.results import save_preview
 from phrasemill.errors import InputError
 from phrasemill.periods import WHOLE_CORPUS, Years
 from phrasemill.ranking.formats import FORMATS, TSV
@@ -62,6 +63,4 @@ def _save_preview(build: Build, lists: TrendLists, last_period: int | None) -> F
         if not lists.limits.top:
             lists = replace(lists, limits=replace(lists.limits, top=PREVIEW_TOP, years=Years(last_period, last_period)))
         text = bytes(TSV.render(lists.plain(build.compute(partial(lists.best, build.input("scored"))))))
-    path = f"{build.checkpoint.folder}/preview.tsv"
-    build.work_dir.store.write(build.work_dir / path, text)
-    return File(path, len(text))
+    return save_preview(build.checkpoint, [text])

@@ -3,9 +3,9 @@
 import logging
 import time
 from collections.abc import Callable
-from dataclasses import asdict
 
 from phrasemill.checkpoints.manifest import Outcome
+from phrasemill.checkpoints.results import result_detail
 from phrasemill.engines.emr.dependencies import upload_dependencies
 from phrasemill.engines.emr.inputs import copy
 from phrasemill.engines.emr.service import Emr, Status, StepId
@@ -122,8 +122,5 @@ def adopt(task: CheckpointTask, twin: CheckpointTask, progress: TaskProgress) ->
         if (published := Entry(**record.detail("result"))).address != address:
             store.sweep(address)
             copy(published, address)
-        result = store.stat(address)
-        details = [
-            detail | {"result": result and asdict(result)} if "result" in detail else detail for detail in details
-        ]
+        details = [detail | result_detail(address) if "result" in detail else detail for detail in details]
     build.commit(Outcome(manifest.parts, manifest.attachments, record.tally, details), record.rows_in, record.rows_out)
