@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Generic, Protocol
 
 from phrasemill.budget import Budget
@@ -46,7 +46,7 @@ class Job:
     def __call__(self, pulse: Pulse) -> Outcome:
         out = Output(self.work_dir, self.prefix, self.budget, pulse)
         self.work(out)
-        outcome = _with_checksums(out.finish(), self.work_dir)
+        outcome = out.finish()
         if not outcome.tally.get("unfinished"):
             self.work_dir.store.write(self.work_dir / self.receipt, encode(outcome))
         return outcome
@@ -114,7 +114,7 @@ class Build:
 
     def commit(self, outcome: Outcome, rows_in: int | None = None, rows_out: int | None = None) -> None:
         """Write the manifest, and sweep away all else that this or an earlier attempt wrote."""
-        checkpoint, outcome = self.checkpoint, _with_checksums(outcome, self.work_dir)
+        checkpoint = self.checkpoint
         record = Record(
             step=checkpoint.step,
             version=checkpoint.version,
@@ -150,8 +150,3 @@ class Build:
         if outcome and all(sizes.get(file.path) == file.size for file in outcome.files):
             return outcome if self.work_dir.intact(outcome.files) else None
         return None
-
-
-def _with_checksums(outcome: Outcome, work_dir: WorkDir) -> Outcome:
-    parts, attachments = (list(map(work_dir.with_checksum, files)) for files in (outcome.parts, outcome.attachments))
-    return replace(outcome, parts=parts, attachments=attachments)

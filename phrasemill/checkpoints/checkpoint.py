@@ -1,15 +1,19 @@
 """A checkpoint's name and place. The name is a fingerprint of all that went into it, so stale data is never read."""
 
 import hashlib
+import io
 import json
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, BinaryIO
 
-from phrasemill.checkpoints.manifest import FORMAT, File, Manifest, decode
+from isal.isal_zlib import crc32
+
+from phrasemill.checkpoints.manifest import CELLS, FORMAT, File, Manifest, decode
 from phrasemill.errors import StorageError
 from phrasemill.storage import Entry, Store, is_local, store_for
 
@@ -21,6 +25,25 @@ PARTIAL = re.compile(r"/\.([^/]+)\.[0-9a-f]{8}\.partial$")
 def fingerprint(*content: Any) -> str:
     text = json.dumps([FORMAT, *content], sort_keys=True, default=str)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+class NewFile(io.RawIOBase):
+    """Takes the size and the checksum of what passes through, while it is still in the processor's cache."""
+
+    def __init__(self, path: str, target: BinaryIO) -> None:
+        self._path, self._target = path, target
+        self._size = self._crc32 = 0
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        size = self._target.write(data)
+        self._size, self._crc32 = self._size + size, crc32(data, self._crc32)
+        return size
+
+    def written(self) -> File:
+        return File(self._path, self._size, crc32=self._crc32)
 
 
 @dataclass(frozen=True)
@@ -42,20 +65,28 @@ class WorkDir:
         """Whether all these files are here and whole, at the cost of one listing a folder."""
         files = list(files)
         sizes: dict[str, int] = {}
-        for folder in {posixpath.dirname(file.path) for file in files}:
+        for folder in {posixpath.dirname(file.path).removesuffix(f"/{CELLS}") for file in files}:
             sizes |= self.sizes(folder)
         return all(sizes.get(file.path) == file.size for file in files)
 
-    def with_checksum(self, file: File) -> File:
-        return replace(file, crc32=self._crc32(file)) if file.crc32 is None and is_local(self.address) else file
+    @contextmanager
+    def create(self, path: str) -> Iterator[NewFile]:
+        with self.store.create(self / path) as file:
+            yield NewFile(path, file)
+
+    def write(self, path: str, chunks: Iterable[Any]) -> File:
+        with self.create(path) as file:
+            file.writelines(chunks)
+        return file.written()
+
+    def delete(self, files: Iterable[File]) -> None:
+        self.store.delete(self / file.path for file in files)
 
     def intact(self, files: Iterable[File]) -> bool:
         """Whether these files hold the bytes that were written. It reads them all."""
         return not is_local(self.address) or all(f.crc32 is None or f.crc32 == self._crc32(f) for f in files)
 
     def _crc32(self, file: File) -> int:
-        from isal.isal_zlib import crc32
-
         checksum = 0
         with self.store.open(Entry(self / file.path, file.size)) as content:
             while chunk := content.read(2**18):

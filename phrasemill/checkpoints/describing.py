@@ -4,12 +4,15 @@ import json
 import time
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from phrasemill.checkpoints.inventory import Folder, Inventory
 from phrasemill.errors import InputError
 from phrasemill.phrasing import size
 from phrasemill.storage import Entry, store_for
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 HEADER = ("CHECKPOINT", "STATE", "ROWS", "SIZE", "AGE", "RUN", "MADE WITH")
 _DIGESTS = ("files", "stop_list")
@@ -34,10 +37,9 @@ def first_rows(folder: Folder, count: int) -> Iterator[str]:
         if not (file and folder.is_current_result()):
             raise InputError(f"{address} was changed or removed since {folder.name} wrote it; run the command again")
         if address.lower().endswith(".parquet"):
-            return islice(_parquet_rows([file], count), count + 1)
+            return islice(_as_lines(_result_batches(file, count)), count + 1)
         return iter([address]) if address.lower().endswith(".html") else _lines(file, count)
-    parts = folder.manifest.parts if folder.manifest else []
-    return islice(_parquet_rows([Entry(folder.work_dir / part.path, part.size) for part in parts], count), count + 1)
+    return islice(_as_lines(_checkpoint_batches(folder)), count + 1)
 
 
 def _status(folder: Folder, inventory: Inventory, states: dict[str, str], leased: set[str]) -> tuple[str, ...]:
@@ -71,21 +73,31 @@ def _lines(file: Entry, count: int) -> Iterator[str]:
             yield line.decode("utf-8-sig").rstrip("\r\n")
 
 
-def _parquet_rows(files: list[Entry], count: int) -> Iterator[str]:
+def _checkpoint_batches(folder: Folder) -> Iterator["pa.Table"]:
+    from phrasemill.checkpoints.parts import BUCKETS, Dataset
+
+    return Dataset(folder.work_dir, folder.manifest.parts if folder.manifest else []).batches(BUCKETS, 1)
+
+
+def _result_batches(file: Entry, count: int) -> Iterator["pa.Table"]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    for file in files:
-        with store_for(file.address).open(file) as content:
-            try:
-                # Arrow's read-ahead thread would abort the process if it still held the file at exit.
-                table = pq.ParquetFile(content, pre_buffer=False)
-                if file is files[0]:
-                    yield "\t".join(table.schema_arrow.names)
-                for batch in table.iter_batches(min(count, 2**16), use_threads=False):
-                    yield from ("\t".join(map(_cell, row.values())) for row in batch.to_pylist())
-            except (OSError, pa.ArrowInvalid) as error:
-                raise InputError(f"{file.address} is damaged ({error}); a run that needs it rebuilds it") from error
+    with store_for(file.address).open(file) as content:
+        try:
+            # Arrow's read-ahead thread would abort the process if it still held the file at exit.
+            table = pq.ParquetFile(content, pre_buffer=False)
+            yield table.read_row_groups([], use_threads=False)
+            yield from table.iter_batches(min(count, 2**16), use_threads=False)
+        except (OSError, pa.ArrowInvalid) as error:
+            raise InputError(f"{file.address} is damaged ({error}); a run that needs it rebuilds it") from error
+
+
+def _as_lines(batches: Iterator["pa.Table"]) -> Iterator[str]:
+    for position, batch in enumerate(batches):
+        if not position:
+            yield "\t".join(batch.schema.names)
+        yield from ("\t".join(map(_cell, row.values())) for row in batch.to_pylist())
 
 
 def _cell(value: Any) -> str:

@@ -9,11 +9,11 @@ from functools import cached_property
 
 from phrasemill.checkpoints.checkpoint import MANIFEST, PARTIAL, WorkDir
 from phrasemill.checkpoints.latest import latest_run
-from phrasemill.checkpoints.manifest import Manifest, Outcome, decode
+from phrasemill.checkpoints.manifest import CELLS, Manifest, Outcome, decode
 from phrasemill.errors import InputError
 from phrasemill.storage import Entry, is_local, store_for
 
-_PLACE = re.compile(r"(\w+/([0-9a-f]{16}|shards))/[^/]+")
+_PLACE = re.compile(rf"(\w+/([0-9a-f]{{16}}|shards))(/{CELLS})?/[^/]+")
 _RECEIPT = re.compile(r"-([0-9a-f]{4}-[0-9a-f]{4}|[0-9a-f]{16})\.json$")
 _ATTEMPT = re.compile(r"-[0-9a-f]{8}-\d+\.\w+$")
 

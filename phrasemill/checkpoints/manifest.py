@@ -10,6 +10,9 @@ from typing import Any, Self
 FORMAT = 1
 """Of manifests, receipts and parts. It is in every fingerprint, so two formats never meet in one folder."""
 
+CELLS = "cells"
+"""The folder of the files that hold the values of lists, and the column that says how many of those are a row's."""
+
 _SEAL = b', "crc32": '
 
 Tally = dict[str, Counter[str]]
@@ -32,7 +35,17 @@ class File:
     row_groups: list[list[int]] = field(default_factory=list)
     """Of a Parquet part, for each row group: first bucket, last bucket + 1, rows, bytes in memory."""
     crc32: int | None = None
-    """Of a file written to a disk. S3 checks its objects itself."""
+    """Checked on a disk. S3 checks its objects itself."""
+    cells: "File | None" = None
+    """Of a part whose rows have lists: the file with their values, in the same row groups."""
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        return cls(**{**fields, "cells": fields.get("cells") and File(**fields["cells"])})
+
+
+def with_cells(files: Iterable[File]) -> list[File]:
+    return [each for file in files for each in (file, file.cells) if each]
 
 
 @dataclass(frozen=True)
@@ -56,12 +69,12 @@ class Outcome:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        parts, attachments = ([File(**file) for file in fields[name]] for name in ("parts", "attachments"))
+        parts, attachments = (list(map(File.from_json, fields[name])) for name in ("parts", "attachments"))
         return cls(parts, attachments, new_tally(fields["tally"]), fields["details"])
 
     @property
     def files(self) -> list[File]:
-        return self.parts + self.attachments
+        return with_cells(self.parts + self.attachments)
 
     @property
     def rows(self) -> int:
@@ -102,14 +115,14 @@ class Manifest:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        parts, attachments = ([File(**file) for file in fields[name]] for name in ("parts", "attachments"))
+        parts, attachments = (list(map(File.from_json, fields[name])) for name in ("parts", "attachments"))
         return cls(
             Record.from_json(fields["record"]), list(map(Record.from_json, fields["upstream"])), parts, attachments
         )
 
     @property
     def files(self) -> list[File]:
-        return self.parts + self.attachments
+        return with_cells(self.parts + self.attachments)
 
     @property
     def history(self) -> list[Record]:

@@ -9,7 +9,7 @@ import pyarrow as pa
 from phrasemill.budget import MB, Budget
 from phrasemill.checkpoints.checkpoint import WorkDir
 from phrasemill.checkpoints.manifest import File, Outcome, new_tally
-from phrasemill.checkpoints.parts import sort_by_bucket, write_part
+from phrasemill.checkpoints.writing import sort_by_bucket, write_part
 
 Pulse = Callable[[int], None]
 """Called often with the weight just done. It raises when the run is being stopped."""
@@ -37,10 +37,7 @@ class Output:
             self._flush()
 
     def attach(self, suffix: str, chunks: Iterable[Any]) -> None:
-        path = f"{self._prefix}-{len(self._attachments)}{suffix}"
-        with self.work_dir.store.create(self.work_dir / path) as file:
-            file.writelines(chunks)
-            self._attachments.append(File(path, file.tell()))
+        self._attachments.append(self.work_dir.write(f"{self._prefix}-{len(self._attachments)}{suffix}", chunks))
 
     def scratch(self) -> "Output":
         return Output(self.work_dir, f"{self._prefix}-spill", self.budget, self.pulse)
@@ -54,7 +51,5 @@ class Output:
             return
         self.pulse(0)
         path = f"{self._prefix}-{len(self._parts)}.parquet"
-        with self.work_dir.store.create(self.work_dir / path) as file:
-            row_groups = write_part(file, self._tables, self.budget.row_group_bytes)
-            self._parts.append(File(path, file.tell(), row_groups))
+        self._parts.append(write_part(self.work_dir, path, self._tables, self.budget.row_group_bytes))
         self._tables, self._held = [], 0

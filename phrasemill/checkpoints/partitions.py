@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from phrasemill.budget import Budget
+from phrasemill.checkpoints.manifest import with_cells
 from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.parts import BUCKETS, Dataset
 
@@ -73,7 +74,7 @@ class PartitionWork:
         for half in _halves(self.buckets):
             for work in plan(self.step, inputs, replace(out.budget, threads=1), half):
                 work(out)
-        out.work_dir.store.delete(out.work_dir / part.path for parts in spilled.values() for part in parts)
+        out.work_dir.delete(with_cells(part for parts in spilled.values() for part in parts))
 
 
 class Weights:

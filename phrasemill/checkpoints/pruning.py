@@ -7,6 +7,7 @@ from pathlib import Path
 from phrasemill.checkpoints.checkpoint import PARTIAL, WorkDir
 from phrasemill.checkpoints.inventory import Inventory
 from phrasemill.checkpoints.locks import PRUNING, exclusive, leased_folders, remove_locks
+from phrasemill.checkpoints.manifest import CELLS
 from phrasemill.storage import is_local
 
 
@@ -24,6 +25,7 @@ def prune(work_dir: WorkDir, steps: Collection[str], dry_run: bool = False) -> d
             emptied = [name for name, folder in inventory.folders.items() if folder.entries.keys() <= sizes.keys()]
             remove_locks(work_dir, emptied)
             for name in emptied if is_local(work_dir.address) else ():
-                with suppress(OSError):  # Somebody has a folder of their own in it.
-                    Path(work_dir / name).rmdir()
+                for folder in (f"{name}/{CELLS}", name):
+                    with suppress(OSError):  # It has no cells, or somebody has a folder of their own in it.
+                        Path(work_dir / folder).rmdir()
         return sizes

@@ -26,7 +26,4 @@ def result_detail(address: str) -> dict[str, Any]:
 
 
 def save_preview(checkpoint: Checkpoint, chunks: Iterable[bytes]) -> File:
-    path = f"{checkpoint.folder}/preview.tsv"
-    with checkpoint.work_dir.store.create(checkpoint.work_dir / path) as file:
-        file.writelines(chunks)
-        return File(path, file.tell())
+    return checkpoint.work_dir.write(f"{checkpoint.folder}/preview.tsv", chunks)

@@ -136,7 +136,7 @@ def publish(build: Build, sort: SortRows, selected: Selected, address: str) -> O
             files = [file for file in outcome.attachments if file.path.endswith(PIECE)]
             yield from opened(build.work_dir, files)
             if not resumable:
-                build.work_dir.store.delete(build.work_dir / file.path for file in files)
+                build.work_dir.delete(files)
 
     with replacing(address) as file, closing(pieces()) as rendered:
         sort.format.join(file, sort.show(selected.no_rows, np.empty(0, np.int64)).schema, rendered)

@@ -44,6 +44,4 @@ class MalformedRows:
         if not self._saved:
             return []
         content = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in self._saved).encode(errors="replace")
-        path = f"{folder}/malformed-rows.jsonl"
-        work_dir.store.write(work_dir / path, content)
-        return [File(path, len(content))]
+        return [work_dir.write(f"{folder}/malformed-rows.jsonl", [content])]

@@ -87,10 +87,10 @@ class Batcher:
     def _add_long(self, pieces: Iterable[str], period: int) -> None:
         out, scratch = self._out, self._out.scratch()
         self.add_part(pieces, period, ("", ""), scratch)
-        parts = scratch.finish().parts
-        for work in plan(OneVolume(), {"phrases": Dataset(out.work_dir, parts)}, replace(out.budget, threads=1)):
+        spilled = scratch.finish()
+        for work in plan(OneVolume(), {"phrases": Dataset(out.work_dir, spilled.parts)}, replace(out.budget, threads=1)):
             work(out)
-        out.work_dir.store.delete(out.work_dir / part.path for part in parts)
+        out.work_dir.delete(spilled.files)
 
 
 def _keep(phrases: Series, out: Output) -> None:
