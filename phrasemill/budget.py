@@ -37,7 +37,7 @@ class Budget:
 
     @property
     def row_group_bytes(self) -> int:
-        return max(min(self.partition_bytes // 32, MB), 1)
+        return max(min(self.partition_bytes // 32, 2 * MB), 1)
 
 
 def budget_for(memory: int, remote: bool = False) -> Budget:

@@ -104,6 +104,22 @@ def copy_window(_: Any, text: Any, at: Any, target: Any, to: Any) -> Any:
 
 
 @_operation
+def prefetch(_: Any, array: Any, at: Any) -> Any:
+    """Ask the processor to fetch `array[at]` for later. It is only a hint, so `at` may lie outside."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        element = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+        address, number = builder.bitcast(element, _BYTE.as_pointer()), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        reading, every_cache, data = number(0), number(3), number(1)
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, reading, every_cache, data])
+        return context.get_dummy_value()
+
+    return numba.void(array, int64), emit
+
+
+@_operation
 def lowest_bit(_: Any, mask: Any) -> Any:
     """The position of the lowest set bit, or 64."""
 

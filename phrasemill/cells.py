@@ -3,18 +3,36 @@
 import numpy as np
 
 from phrasemill.arrays import Array
+from phrasemill.bytewise import WINDOW, Bytes, byte_at, copy_window, lowest_bit, prefetch, put, wide, wrapping_sum
 from phrasemill.compiled import kernel, part
 from phrasemill.periods import WHOLE_CORPUS
 
+DROPPED = WHOLE_CORPUS - 1
+"""The label of a period whose cells are left out of the sums."""
+MOST_WINDOWS = 4
+_AHEAD = 8
+"""Rows are met in no order, so each is fetched from memory while this many before it are worked on."""
+
 
 @kernel
-def copy_rows(values: Array, offsets: Array, rows: Array, copied: Array) -> None:
-    """Put the cells of the given rows end to end."""
-    filled = np.uint64(0)
-    for row in rows:
-        for cell in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
-            copied[filled] = values[cell]
-            filled += np.uint64(1)
+def copy_rows(values: Bytes, width: int, offsets: Array, rows: Array, windows: int, copied: Bytes) -> None:
+    """Put the given rows end to end, each value of which takes `width` bytes.
+
+    A row's length cannot be predicted, so the same number of windows is copied of nearly all. `copied` has that
+    many to spare.
+    """
+    filled, stride = wide(0), windows * WINDOW
+    for at in range(len(rows)):
+        prefetch(values, width * offsets[np.uint64(rows[min(at + _AHEAD, len(rows) - 1)])])
+        start, end = width * offsets[np.uint64(rows[at])], width * offsets[np.uint64(rows[at] + 1)]
+        shift, filled = filled - start, filled + end - start
+        while start < end and start + stride <= len(values):
+            for window in range(start, start + stride, WINDOW):
+                copy_window(values, window, copied, window + shift)
+            start += stride
+        while start < end:
+            put(copied, start + shift, byte_at(values, start))
+            start += 1
 
 
 @kernel
@@ -25,62 +43,84 @@ def order_by_group(groups: Array, starts: Array, order: Array) -> None:
         starts[groups[row]] += 1
 
 
-@part
-def _ascend(periods: Array, start: int, end: int) -> bool:
-    falls = False
-    for cell in range(np.uint64(start + 1), np.uint64(end)):
-        falls |= periods[cell] <= periods[cell - np.uint64(1)]
-    return not falls
+@kernel
+def mark_periods(periods: Array, present: Array) -> None:
+    for period in periods:
+        present[np.uint64(period - WHOLE_CORPUS)] = True
 
 
 @kernel
-def merge_rows(
-    offsets: Array, periods: Array, order: Array, ends: Array, places: Array, merged: tuple[Array, Array, Array]
-) -> None:
-    """Lay out one row for each group of rows, with each of the group's periods once and in order.
+def sum_rows(
+    offsets: Array, periods: Array, values: tuple[Array, ...], order: Array, ends: Array,
+    place_of: Array, labels: Array, seen: Array, running: Array,
+    new_offsets: Array, new_periods: Array, sums: tuple[Array, ...],
+) -> bool:  # fmt: skip
+    """One row for each group of `order`, with each label once and in order. False if a sum passed 63 bits.
 
-    `merged` receives the new offsets and periods, and the new cell that each old one falls into.
+    A period adds to the `running` sums of its label's place. `seen` has a bit for each place in use, and `in_use` a
+    bit for each word of those. With several times as many sums as values, a row is a member that many times over,
+    and each of those slots has sums of its own.
     """
-    new_offsets, new_periods, targets = merged
-    filled = start = 0
+    slots, width = len(sums) // len(values), len(sums)
+    filled = member = signs = wide(0)
     for group in range(len(ends)):
-        first = filled
-        if ends[group] == start + 1 and _ascend(periods, offsets[order[start]], offsets[order[start] + 1]):
-            for cell in range(np.uint64(offsets[order[start]]), np.uint64(offsets[order[start] + 1])):
-                new_periods[np.uint64(filled)], targets[cell] = periods[cell], filled
-                filled += 1
-            new_offsets[group + 1] = filled
-            start += 1
-            continue
-        for member in range(start, ends[group]):
-            for cell in range(np.uint64(offsets[order[member]]), np.uint64(offsets[order[member] + 1])):
-                period = periods[cell]
-                if places[np.uint64(period - WHOLE_CORPUS)] < first:
-                    places[np.uint64(period - WHOLE_CORPUS)] = first
-                    at = filled
-                    while at > first and new_periods[at - 1] > period:
-                        new_periods[at] = new_periods[at - 1]
-                        at -= 1
-                    new_periods[at] = period
-                    filled += 1
-        for at in range(first, filled):
-            places[np.uint64(new_periods[np.uint64(at)] - WHOLE_CORPUS)] = at
-        for member in range(start, ends[group]):
-            for cell in range(np.uint64(offsets[order[member]]), np.uint64(offsets[order[member] + 1])):
-                targets[cell] = places[np.uint64(periods[cell] - WHOLE_CORPUS)]
+        in_use = wide(0)
+        if slots == 1 and ends[group] == member + 1:
+            _fetch(offsets[np.uint64(order[min(member + _AHEAD, len(order) - 1)])], periods, values)
+            row = np.uint64(order[np.uint64(member)])
+            start, end = offsets[row], offsets[row + np.uint64(1)]
+            if _copy_if_ascending(start, end, periods, values, place_of, labels, filled, new_periods, sums):
+                filled, member = filled + end - start, member + 1
+        while member < ends[group]:
+            _fetch(offsets[np.uint64(order[min(member + _AHEAD, len(order) - 1)]) // np.uint64(slots)], periods, values)
+            row, slot = divmod(np.uint64(order[np.uint64(member)]), np.uint64(slots))
+            for cell in range(np.uint64(offsets[row]), np.uint64(offsets[row + np.uint64(1)])):
+                place = wide(place_of[np.uint64(periods[cell] - WHOLE_CORPUS)])
+                seen[np.uint64(place >> 6)] |= 1 << (place & 63)
+                in_use |= 1 << (place >> 6)
+                for column in range(len(values)):
+                    at = np.uint64(place * width + column * slots + wide(slot))
+                    running[at] = wrapping_sum(running[at], values[column][cell])
+                    signs |= running[at]
+            member += 1
+        while in_use:
+            word, in_use = lowest_bit(in_use), in_use & in_use - 1
+            places, seen[np.uint64(word)] = seen[np.uint64(word)], 0
+            while places:
+                place, places = 64 * word + lowest_bit(places), places & places - 1
+                put(new_periods, filled, labels[np.uint64(place)])
+                for column in range(width):
+                    put(sums[column], filled, running[np.uint64(place * width + column)])
+                    put(running, place * width + column, 0)
+                filled += labels[np.uint64(place)] != DROPPED
         new_offsets[group + 1] = filled
-        start = ends[group]
-
-
-@kernel
-def add_into(values: Array, targets: Array, sums: Array) -> bool:
-    """Add each value, none negative, to its target, if it has one. False if a sum passed 63 bits."""
-    signs = 0
-    for cell in range(len(values)):
-        if targets[cell] >= 0:
-            sums[np.uint64(targets[cell])] += values[cell]
-            signs |= sums[np.uint64(targets[cell])]
     return signs >= 0
+
+
+@part
+def _copy_if_ascending(
+    start: int, end: int, periods: Array, values: tuple[Array, ...], place_of: Array, labels: Array,
+    to: int, new_periods: Array, sums: tuple[Array, ...],
+) -> bool:  # fmt: skip
+    """Most rows are alone with their key and in order, so that there is nothing to add up."""
+    previous = wide(DROPPED)
+    for cell in range(np.uint64(start), np.uint64(end)):
+        label = labels[np.uint64(place_of[np.uint64(periods[cell] - WHOLE_CORPUS)])]
+        if label <= previous:
+            return False
+        put(new_periods, to, label)
+        for column in range(len(values)):
+            put(sums[column], to, values[column][cell])
+        previous, to = label, to + 1
+    return True
+
+
+@part
+def _fetch(cell: int, periods: Array, values: tuple[Array, ...]) -> None:
+    prefetch(periods, cell)
+    for column in range(len(values)):
+        prefetch(values[column], cell)
+        prefetch(values[column], cell + 8)
 
 
 @kernel

@@ -18,10 +18,15 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
         return self._load_overload(signature, context)
 
 
-def kernel(function: Function) -> Function:
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+def kernel(function: Function, counts_references: bool = False) -> Function:
+    """Its caller gives it all of its arrays, so it needs no reference counts."""
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=counts_references)(function)
     compiled._cache = _QuickCache(function)
     return cast(Function, compiled)
+
+
+def allocating_kernel(function: Function) -> Function:
+    return kernel(function, counts_references=True)
 
 
 def part(function: Function) -> Function:

@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 
 from phrasemill import arrays, cells
 from phrasemill.arrays import Array
+from phrasemill.bytewise import WINDOW
 from phrasemill.errors import InputError
 from phrasemill.keys import Keys
-from phrasemill.periods import PERIOD_SLOTS
+from phrasemill.periods import LAST_YEAR, PERIOD_SLOTS, WHOLE_CORPUS
+
+PERIODS = np.arange(WHOLE_CORPUS, LAST_YEAR + 1, dtype=np.int16)
 
 
 @dataclass(frozen=True)
@@ -75,31 +78,22 @@ class Series:
 
     def keep_cells(self, kept: NDArray[np.bool_]) -> Self:
         """Rows left with no cell go too."""
-        offsets = arrays.offsets_from(kept)[self.offsets]
-        rows = np.flatnonzero(np.diff(offsets))
         values = {name: array[kept] for name, array in self.values.items()}
-        return type(self)(
-            arrays.take(self.keys, rows), np.append(offsets[rows], offsets[-1]), self.periods[kept], values
-        )
+        return type(self)(self.keys, arrays.offsets_from(kept)[self.offsets], self.periods[kept], values)._filled()
 
     def sum_by_key(self, kept: NDArray[np.bool_] | None = None) -> Self:
         """One row per key, in bucket order, with each period once and in order. Rows not `kept` are left out."""
-        merged, targets = self._merged(kept)
-        return replace(
-            merged, values={name: _sum_into(a, targets, len(merged.periods)) for name, a in self.values.items()}
-        )
+        return self._summed(*_grouped(self.keys, kept), list(self.values))
 
-    @classmethod
-    def sum_apart(cls, pieces: Sequence[Self], column: Callable[[str, int], str]) -> Self:
-        """The same over several series, whose values stay apart: `column` names them by name and position."""
-        merged, targets = cls.concat([replace(piece, values={}) for piece in pieces])._merged(None)
-        by_piece = np.split(targets, np.cumsum([len(piece.periods) for piece in pieces[:-1]], dtype=int))
-        sums = {
-            column(name, position): _sum_into(piece.values[name], by_piece[position], len(merged.periods))
-            for name in pieces[0].values
-            for position, piece in enumerate(pieces)
-        }
-        return replace(merged, values=sums)
+    def sum_by_word(self, words: pa.StringArray, slots: int, column: Callable[[str, int], str]) -> Self:
+        """The same by the rows' words, given end to end. Each slot has sums of its own, which `column` names."""
+        names = [column(name, slot) for name in self.values for slot in range(slots)]
+        return self._summed(*_grouped(words, None), names)
+
+    def sum_by_label(self, labels: NDArray[np.int16]) -> Self:
+        """Each of PERIODS is summed into its label, or is DROPPED. Rows left with no cell go too."""
+        order = np.arange(len(self), dtype=np.int32)
+        return self._summed(self.keys, order, order + np.int32(1), list(self.values), labels)._filled()
 
     def look_up(self, name: str, rows: NDArray[np.int32], wanted: "Series") -> NDArray[np.int64]:
         """For each cell of `wanted`, the value here in that period and in the row that `rows` names; 0 if none."""
@@ -120,43 +114,53 @@ class Series:
     def _cells(self) -> dict[str, Array]:
         return {"periods": self.periods, **self.values}
 
-    def _merged(self, kept: NDArray[np.bool_] | None) -> tuple[Self, NDArray[np.int32]]:
-        """The rows and periods of the sums, and for each cell here the cell that it adds to, or -1."""
-        distinct, groups = _group(Keys(self.keys), kept)
-        ends = arrays.offsets_from(np.bincount(groups, minlength=len(distinct) + 1))[:-1]
-        order = np.empty(len(self), np.int32)
-        cells.order_by_group(groups, ends, order)
-        offsets, periods = np.zeros(len(distinct) + 1, np.int32), np.empty_like(self.periods)
-        targets, places = np.full(len(periods), -1, np.int32), np.full(PERIOD_SLOTS, -1, np.int32)
-        cells.merge_rows(self.offsets, self.periods, order, ends[:-1], places, (offsets, periods, targets))
-        return type(self)(arrays.take(self.keys, distinct), offsets, periods[: offsets[-1]].copy(), {}), targets
+    def _filled(self) -> Self:
+        rows = np.flatnonzero(self.lengths)
+        return replace(self, keys=arrays.take(self.keys, rows), offsets=self.offsets[np.append(rows, len(self))])
+
+    def _summed(
+        self, keys: pa.StringArray, order: Array, ends: Array, names: list[str], labels: NDArray[np.int16] = PERIODS
+    ) -> Self:
+        present = np.zeros(PERIOD_SLOTS, bool)
+        cells.mark_periods(self.periods, present)
+        used = np.unique(labels[present])
+        places = np.searchsorted(used, labels).astype(np.int16), used
+        work = np.zeros(len(used) // 64 + 1, np.int64), np.zeros(len(used) * len(names), np.int64)
+        most = min(len(self.periods) * len(names) // len(self.values), len(keys) * len(used)) + 1
+        offsets, periods = np.zeros(len(keys) + 1, np.int32), np.empty(most, np.int16)
+        sums = tuple(np.empty(most, np.int64) for _ in names)
+        rows = self.offsets, self.periods, tuple(self.values.values()), order, ends
+        if not cells.sum_rows(*rows, *places, *work, offsets, periods, sums):
+            raise InputError(
+                "the counts of one phrase or word add up to more than 2^63 - 1; scale the corpus's counts down"
+            )
+        filled: list[Array] = [periods, *sums]
+        for array in filled:
+            array.resize(offsets[-1], refcheck=False)
+        return type(self)(keys, offsets, periods, dict(zip(names, sums, strict=True)))
 
 
-def _group(keys: Keys, kept: NDArray[np.bool_] | None) -> tuple[Array, NDArray[np.int32]]:
-    """A row of each distinct key, in bucket order, and each row's place among those. Rows left out come after all."""
+def _grouped(column: pa.StringArray, kept: NDArray[np.bool_] | None) -> tuple[pa.StringArray, Array, Array]:
+    """The distinct keys in bucket order, the rows in the order of those, and where the rows of each key end."""
+    keys = Keys(column)
     first_rows = keys.first_rows()
     left_out = len(first_rows)
     if kept is not None:
         first_rows[~kept] = left_out
-    wanted = np.zeros(left_out + 1, bool)
-    wanted[first_rows] = True
-    distinct = np.flatnonzero(wanted[:left_out])
+    sizes = np.bincount(first_rows, minlength=left_out)
+    distinct = np.flatnonzero(sizes[:left_out])
     distinct = distinct[np.argsort(keys.buckets()[distinct], kind="stable")]
-    group_of = np.full(left_out + 1, len(distinct), np.int32)
-    group_of[distinct] = np.arange(len(distinct), dtype=np.int32)
-    return distinct, group_of[first_rows]
+    borders = arrays.offsets_from(sizes[distinct])
+    starts = np.full(left_out + 1, borders[-1], np.int32)
+    starts[distinct] = borders[:-1]
+    order = np.empty(left_out, np.int32)
+    cells.order_by_group(first_rows, starts, order)
+    return arrays.take(column, distinct), order, borders[1:]
 
 
 def take_cells(values: Array, offsets: NDArray[np.int32], rows: NDArray[np.int64], cell_count: int) -> Array:
-    taken = np.empty(cell_count, values.dtype)
-    cells.copy_rows(values, offsets, rows, taken)
-    return taken
-
-
-def _sum_into(values: NDArray[np.int64], targets: Array, size: int) -> NDArray[np.int64]:
-    sums = np.zeros(size, np.int64)
-    if not cells.add_into(values, targets, sums):
-        raise InputError(
-            "the counts of one phrase or word add up to more than 2^63 - 1; scale the corpus's counts down"
-        )
-    return sums
+    size = int(cell_count) * values.itemsize
+    windows = min(max(-(-3 * size // (2 * WINDOW * max(len(rows), 1))), 1), cells.MOST_WINDOWS)
+    taken = np.empty(size + windows * WINDOW, np.uint8)
+    cells.copy_rows(values.view(np.uint8), values.itemsize, offsets, rows, windows, taken)
+    return taken[:size].view(values.dtype)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from phrasemill import arrays
 from phrasemill.languages import Language
 from phrasemill.series import Series
-from phrasemill.words import TAG, as_word, fold
+from phrasemill.words import as_word, fold
 
 
 class Verdict(IntEnum):
@@ -20,7 +20,6 @@ class Verdict(IntEnum):
     NOT_A_WORD = 1
     EMPTY_WORD = 2
     WRONG_NUMBER_OF_WORDS = 3
-    PART_OF_SPEECH_TAG = 4
 
     def reason(self) -> str:
         return self.name.lower().replace("_", " ")
@@ -46,9 +45,6 @@ def apply_word_rules(ngrams: Series, words: int, language: Language | None) -> t
         keys = pc.ascii_lower(keys)
         unusual = ~_matches(keys, f"^{' '.join([_plain_word(language)] * words)}$")
     rows = np.flatnonzero(unusual)
-    tagged = _matches(arrays.take(ngrams.keys, rows), TAG)
-    verdicts[rows[tagged]] = Verdict.PART_OF_SPEECH_TAG
-    rows = rows[~tagged]
     if not len(rows):
         return ngrams.with_keys(keys), verdicts
 

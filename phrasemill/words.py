@@ -7,10 +7,6 @@ import regex
 
 from phrasemill.languages import Language
 
-_TAGS = r"(?:NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\.|START|END|ROOT)"
-TAG = rf"_{_TAGS}(?: |$)|(?:^| )_{_TAGS}_(?: |$)"
-"""Finds a part-of-speech tag in an n-gram: `house_NOUN`, or `_NOUN_` alone."""
-
 _MARKS = str.maketrans({"’": "'", "׳": "'", "״": '"', "“": '"', "”": '"', "־": "-", "\u2010": "-", "\u2011": "-"})
 _INVISIBLE = regex.compile(r"[\p{Cf}[\p{Script=Hebrew}&&\p{Mn}]]", regex.V1)
 _SYMBOL = regex.compile(r"\p{S}")

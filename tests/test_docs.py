@@ -5,10 +5,13 @@ import shlex
 import sys
 from pathlib import Path
 
+import duckdb
 import pytest
 from luigi.cmdline_parser import CmdlineParser
 
-from tests.running import BIN, run, write_table
+from benchmarks.corpora.files import generate
+from benchmarks.corpora.recipe import Recipe
+from tests.running import BIN, build, rows_of, run, write_table
 from workflows.cli import TASK_COMMANDS
 
 ROOT = Path(__file__).parents[1]
@@ -65,6 +68,19 @@ def test_the_python_examples_work(tmp_path):
     assert examples
     done = run([sys.executable, "-c", "\n".join(examples)], tmp_path)
     assert done.returncode == 0, done.stderr
+
+
+def test_the_query_on_a_checkpoint_finds_what_the_result_lists(tmp_path):
+    options = {"lang": "eng", "corpus": generate(Recipe("eng", rows=2_000_000), tmp_path), "min_pmi": -1}
+    build(tmp_path, work_dir=tmp_path / "phrasemill-data", out=tmp_path / "out.tsv", **options)
+    [scored] = tmp_path.glob("phrasemill-data/ScorePhrases/*")
+    assert len(list(scored.glob("*.parquet"))) > 1
+    [query] = re.findall(r"```sql\n(.*?)\nwhere", (ROOT / "docs/architecture.md").read_text(encoding="utf-8"), re.S)
+    found = duckdb.sql(query.replace("phrasemill-data/ScorePhrases/FINGERPRINT", str(scored))).fetchall()
+    listed = rows_of((tmp_path / "out.tsv").read_text(encoding="utf-8"))
+    assert {(period, phrase, score) for phrase, period, _, score in found} == {
+        (int(period), phrase, float(score)) for period, phrase, score in listed
+    }
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

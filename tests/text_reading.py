@@ -3,10 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from pathlib import Path
 
-import pyarrow.parquet as pq
-
+from phrasemill.checkpoints.parts import BUCKETS, Dataset
 from phrasemill.languages import LANGUAGES
 from phrasemill.words import as_word
 from tasks.reading import CountTexts, counted
@@ -32,11 +30,10 @@ def count_files(folder, files, **options):
 def cells(task):
     """The count and the volumes of each phrase and period."""
     found = {}
-    for part in task.checkpoint.manifest().parts:
-        for row in pq.read_table(Path(task.work_dir, part.path)).to_pylist():
-            for period, count, volumes in zip(row["periods"], row["counts"], row["volumes"], strict=True):
-                before = found.get((row["phrase"], period), (0, 0))
-                found[row["phrase"], period] = before[0] + count, before[1] + volumes
+    for row in Dataset(task.checkpoint.work_dir, task.checkpoint.manifest().parts).read(BUCKETS).to_pylist():
+        for period, count, volumes in zip(row["periods"], row["counts"], row["volumes"], strict=True):
+            before = found.get((row["phrase"], period), (0, 0))
+            found[row["phrase"], period] = before[0] + count, before[1] + volumes
     return found
 
 

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from benchmarks.corpora.recipe import Layout, Recipe
-from phrasemill.compiled import kernel
+from phrasemill.compiled import allocating_kernel
 
 _LONGEST_STRETCH = 3_000_000
 
@@ -53,7 +53,7 @@ def _rows(entries: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame:
     return pl.DataFrame([ngrams, *map(pl.Series, ("year", "matches", "pages", "volumes"), counts)])
 
 
-@kernel
+@allocating_kernel
 def _draw(
     random: np.random.Generator,
     years: NDArray[np.int64],

@@ -103,21 +103,25 @@ class Weights:
 
 def plan(step: Step, inputs: Mapping[str, Dataset], budget: Budget, buckets: range = BUCKETS) -> list[PartitionWork]:
     """Partitions in bucket order: small enough for memory, and enough of them for every thread."""
-    weights = Weights(inputs.values())
-    share = max(weights.of(buckets) // (2 * budget.threads), 2 * budget.row_group_bytes)
-    target = min(budget.preferred_partition_bytes if step.held else 4 * budget.partition_bytes, share)
+    everything, held = Weights(inputs.values()), Weights(inputs[name] for name in step.held)
+    # A little over an even share, so that halves which differ by chance are not halved again.
+    share = max(1.2 * everything.of(buckets) / (2 * budget.threads), 2 * budget.row_group_bytes)
+    most = min(share, 4 * budget.partition_bytes)
 
-    def divide(buckets: range, weights: Weights, inputs: Mapping[str, Dataset]) -> Iterator[PartitionWork]:
-        weights, inputs = weights.within(buckets), {name: d.within(buckets) for name, d in inputs.items()}
+    def divide(
+        buckets: range, weights: Weights, held: Weights, inputs: Mapping[str, Dataset]
+    ) -> Iterator[PartitionWork]:
+        weights, held = weights.within(buckets), held.within(buckets)
+        inputs = {name: dataset.within(buckets) for name, dataset in inputs.items()}
         weight = weights.of(buckets)
-        divisible = weight > target and len(buckets) > 1
+        divisible = (weight > most or held.of(buckets) > budget.preferred_partition_bytes) and len(buckets) > 1
         if divisible and sum(map(weights.read_for, _halves(buckets))) < MOST_REREADING * weight:
             for half in _halves(buckets):
-                yield from divide(half, weights, inputs)
+                yield from divide(half, weights, held, inputs)
         elif weights.read_for(buckets):
             yield PartitionWork(step, inputs, buckets, weight)
 
-    return list(divide(buckets, weights, inputs))
+    return list(divide(buckets, everything, held, inputs))
 
 
 def _halves(buckets: range) -> tuple[range, range]:

@@ -75,7 +75,7 @@ class Dataset:
                 return
             with closing(_Reader(self.work_dir, part.cells)) as cells:
                 counted = wanted and {*wanted, CELLS}
-                yield lambda groups: _with_lists(rows.read(groups, counted), cells.read(groups, wanted))
+                yield lambda groups: cells.read_as_lists(groups, wanted, rows.read(groups, counted))
 
 
 class _Reader:
@@ -97,6 +97,15 @@ class _Reader:
         with self._explained():
             return pa.concat_tables([self._file.read_row_groups(run, columns, use_threads=False) for run in runs])
 
+    def read_as_lists(self, groups: list[int], wanted: Collection[str] | None, rows: pa.Table) -> pa.Table:
+        """Each of the rows with its own stretch of these cells."""
+        cells, offsets = self.read(groups, wanted), arrays.offsets_from(arrays.to_numpy(rows[CELLS]))
+        if offsets[-1] != len(cells):
+            raise self._unreadable("it does not match its rows")
+        lists = {name: arrays.lists(offsets, arrays.to_numpy(cells[name])) for name in cells.column_names}
+        scalars = {name: rows[name] for name in rows.column_names if name not in (CELLS, "bucket")}
+        return arrays.table({**scalars, **lists, "bucket": rows["bucket"]})
+
     def close(self) -> None:
         self._file.close()
 
@@ -105,17 +114,12 @@ class _Reader:
         try:
             yield
         except (OSError, pa.ArrowInvalid) as error:
-            raise StorageError(
-                f"cannot read the checkpoint file {self._address} ({error}); delete it and run the command again"
-            ) from error
+            raise self._unreadable(str(error)) from error
 
-
-def _with_lists(rows: pa.Table, cells: pa.Table) -> pa.Table:
-    """Each row with its own stretch of the cells, as lists."""
-    offsets = arrays.offsets_from(arrays.to_numpy(rows[CELLS]))
-    lists = {name: arrays.lists(offsets, arrays.to_numpy(cells[name])) for name in cells.column_names}
-    scalars = {name: rows[name] for name in rows.column_names if name not in (CELLS, "bucket")}
-    return arrays.table({**scalars, **lists, "bucket": rows["bucket"]})
+    def _unreadable(self, cause: str) -> StorageError:
+        return StorageError(
+            f"cannot read the checkpoint file {self._address} ({cause}); delete it and run the command again"
+        )
 
 
 def _only(table: pa.Table, buckets: range) -> pa.Table:

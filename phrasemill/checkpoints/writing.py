@@ -110,7 +110,12 @@ def _borders(low: int, high: int, count: int) -> list[int]:
 
 
 def _write(work_dir: WorkDir, path: str, schema: pa.Schema, groups: Iterable[list[pa.Table]]) -> File:
-    with work_dir.create(path) as file, pq.ParquetWriter(file, schema, **_encoding(schema)) as writer:
+    with (
+        work_dir.create(path) as file,
+        # Each write that reaches Python must wait for the GIL.
+        pa.output_stream(file, buffer_size=2**18) as stream,
+        pq.ParquetWriter(stream, schema, **_encoding(schema)) as writer,
+    ):
         for pieces in groups:
             rows = pa.concat_tables(pieces)
             writer.write_table(rows, row_group_size=max(len(rows), 1))
@@ -126,4 +131,5 @@ def _encoding(schema: pa.Schema) -> dict[str, Any]:
         "compression": dict.fromkeys(numbers, "lz4"),
         "write_statistics": False,
         "store_schema": False,
+        "write_batch_size": 2**14,
     }

@@ -1,6 +1,5 @@
 """Why a phrase has no score: the first rule on its way through the graph that removed it."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -9,7 +8,8 @@ from phrasemill.inquiry.layout import columns, number
 from phrasemill.inquiry.lookup import FinishedRun
 from phrasemill.periods import period_name
 from phrasemill.phrasing import amount
-from phrasemill.words import TAG, as_word, fold
+from phrasemill.reading.scanner import has_tag
+from phrasemill.words import as_word, fold
 
 
 def broken_word_rule(run: FinishedRun, text: str) -> str | None:
@@ -18,7 +18,7 @@ def broken_word_rule(run: FinishedRun, text: str) -> str | None:
         advice = "phrasemill collocates takes a word" if len(tokens) < 2 else "--max-words allows up to 5"
         lengths = "2" if most == 2 else f"2 to {most}"
         return f"it has {amount(len(tokens), 'word')}, and the run scored phrases of {lengths}; {advice}"
-    if re.search(TAG, " ".join(tokens)):
+    if has_tag(" ".join(tokens)):
         return "it holds a part-of-speech tag, and tagged rows are dropped"
     if not run.raw and (others := [token for token in tokens if not as_word(token, run.language)]):
         return f"'{others[0]}' is not a word of {run.language.name} by the word rules; --tokens raw keeps it"

@@ -56,10 +56,22 @@ def _arrow(rows: pa.Table) -> pa.Buffer:
 
 def _fields(rows: pa.Table, quoted: Callable[[pa.Array], pa.Array], null: str) -> list[pa.Array]:
     def printed(column: pa.Array) -> pa.Array:
+        if not (pa.types.is_string(column.type) or column.null_count):
+            return _printed_by_runs(column)
         text = quoted(column) if pa.types.is_string(column.type) else print_numbers(column)
         return pc.coalesce(text, string(null)) if text.null_count else text
 
     return [printed(arrays.whole(column)) for column in rows.columns]
+
+
+def _printed_by_runs(column: pa.Array) -> pa.DictionaryArray:
+    """In a sorted list most scores equal the one above, and each of those is printed once."""
+    bits = arrays.to_numpy(column).view(f"u{column.type.byte_width}")
+    new = np.append(True, bits[1:] != bits[:-1])[: len(bits)]
+    runs = np.cumsum(new, dtype=np.int32) - np.int32(1)
+    return pa.DictionaryArray.from_arrays(
+        arrays.to_arrow(runs), print_numbers(column.filter(arrays.to_arrow(new))), safe=False
+    )
 
 
 def _joined(pieces: list[Any]) -> pa.Array:
@@ -72,11 +84,20 @@ def _separated(fields: list[pa.Array], separator: str, ending: str) -> pa.Buffer
 
 def _lines(pieces: list[Any]) -> pa.Buffer:
     """Each row's pieces in turn. Taking them from one pool is twice as fast as Arrow's own join."""
-    pool = [arrays.strings([piece]) if isinstance(piece, str) else piece for piece in pieces]
     rows = np.arange(max(len(piece) for piece in pieces if not isinstance(piece, str)), dtype=np.int32)
+    pool: list[pa.Array] = []
     positions = np.empty((len(rows), len(pieces)), np.int32)
-    for column, start in enumerate(arrays.offsets_from(np.array([len(piece) for piece in pool]))[:-1]):
-        positions[:, column] = start if isinstance(pieces[column], str) else start + rows
+    for column, piece in enumerate(pieces):
+        start = sum(map(len, pool))
+        if isinstance(piece, str):
+            pool.append(arrays.strings([piece]))
+            positions[:, column] = start
+        elif isinstance(piece, pa.DictionaryArray):
+            pool.append(piece.dictionary)
+            positions[:, column] = start + arrays.to_numpy(piece.indices)
+        else:
+            pool.append(piece)
+            positions[:, column] = start + rows
     return pa.py_buffer(arrays.bytes_of(arrays.take(pa.concat_arrays(pool), positions.ravel())))
 
 

@@ -21,45 +21,67 @@ from phrasemill.bytewise import (
     wrapping_sum,
 )
 from phrasemill.compiled import kernel, part
-from phrasemill.periods import WHOLE_CORPUS
+from phrasemill.periods import LAST_YEAR, WHOLE_CORPUS
 from phrasemill.reading.limits import MAX_LINE_BYTES
 
-TAB, NEWLINE, RETURN, SPACE, QUOTE, COMMA, ZERO, NINE, FIRST_LETTER = b'\t\n\r ",09A'
+TAB, NEWLINE, RETURN, SPACE, QUOTE, COMMA, ZERO, NINE, FIRST_LETTER, UNDERSCORE = b'\t\n\r ",09A_'
+TAGS = ("NOUN", "VERB", "ADJ", "ADV", "PRON", "DET", "ADP", "NUM", "CONJ", "PRT", "X", ".", "START", "END", "ROOT")
+_TAG_SPELLINGS = np.array([f"_{tag}".rjust(8, "\0") for tag in TAGS], "S8").view(np.int64)
 INVALID = -1
 _LARGEST = 2**63 - 1
 _NO_PERIOD = -2
 
-
-@part
-def stops_at(text: Bytes, window: int) -> int:
-    """A bit for each byte of the window that is no digit: the range runs up from the nine and round to the zero."""
-    return bytes_between(text, window, NINE + 1, ZERO - 1)
+Cell = tuple[int, int, int, int]
+"""A year or INVALID, where its numbers end, their count and their volumes. Undated counts have the year 0."""
 
 
 @part
-def next_stop(text: Bytes, window: int, stops: int) -> tuple[int, int, int]:
-    """Where the next byte stands that is no digit; then the window, and its stops that are left."""
-    while not stops:
-        window += WINDOW
-        stops = stops_at(text, window)
-    return window + lowest_bit(stops), window, stops & stops - 1
+def short_number(text: Bytes, at: int, end: int) -> int:
+    """Up to four digits. They join into pairs and a four, with no branch on how many there are."""
+    digits = (word_at(text, at) << 8 * (at + 4 - end)) & 0x0F0F0F0F
+    digits = (digits * 2561 >> 8) & 0x00FF00FF
+    return (digits * 6553601 >> 16) & 0xFFFF
 
 
 @part
-def next_number(text: Bytes, after: int, window: int, stops: int) -> tuple[int, int, int, int]:
-    """The number that follows the separator at `after`, or INVALID; then what `next_stop` gives."""
-    end, window, stops = next_stop(text, window, stops)
-    at = after + 1
-    if 0 < end - at <= 4:
-        # Nearly all numbers are this short. Their digits join into pairs and a four, with no branch on how many.
-        digits = (word_at(text, at) << 8 * (at + 4 - end)) & 0x0F0F0F0F
-        digits = (digits * 2561 >> 8) & 0x00FF00FF
-        return (digits * 6553601 >> 16) & 0xFFFF, end, window, stops
-    value = 0 if end > at else INVALID
-    while at < end and value >= 0:
-        digit = byte_at(text, at) - ZERO
-        value, at = value * 10 + digit if value <= (_LARGEST - digit) // 10 else INVALID, at + 1
-    return value, end, window, stops
+def short_cell(text: Bytes, at: int, inner: int, fields: int) -> Cell:
+    """Nearly all cells are a year of four digits and numbers of at most four, and are checked in one window."""
+    stops = bytes_between(text, at, NINE + 1, ZERO - 1)  # from the nine up and round to the zero: all but digits
+    left, before, count, volumes = stops, wide(-1), wide(0), wide(0)
+    usual = fields == 1 or stops & 0b11111 == 0b10000
+    for field in range(fields):
+        end = 4 if fields > 1 and field == 0 else lowest_bit(left | 1 << WINDOW - 1)
+        usual &= bool(np.uint64(end - before - 2) < 4)
+        if not usual:
+            return INVALID, at, count, volumes
+        if field == min(fields - 1, 1):
+            count = short_number(text, at + before + 1, at + end)
+        elif field == fields - 1:
+            volumes = short_number(text, at + before + 1, at + end)
+        before, left = end, left & left - 1
+    if (stops ^ bytes_between(text, at, inner, inner)) & (1 << before) - 1:
+        return INVALID, at, count, volumes
+    return short_number(text, at, at + 4) if fields > 1 else 0, at + before, count, volumes
+
+
+@part
+def any_cell(text: Bytes, at: int, inner: int, fields: int) -> Cell:
+    year = count = volumes = wide(0)
+    for field in range(fields):
+        start = at = at + (field > 0)
+        value = wide(0)
+        while ZERO <= byte_at(text, at) <= NINE and value >= 0:
+            digit = byte_at(text, at) - ZERO
+            value, at = value * 10 + digit if value <= (_LARGEST - digit) // 10 else INVALID, at + 1
+        if at == start or value < 0 or (field < fields - 1 and byte_at(text, at) != inner):
+            return INVALID, at, count, volumes
+        if field == min(fields - 1, 1):
+            count = value
+        elif field == 0:
+            year = value
+        else:
+            volumes = value
+    return year, at, count, volumes
 
 
 @part
@@ -144,43 +166,52 @@ def copy_text(text: Bytes, start: int, end: int, keys: Bytes, to: int, quoted: b
     return key_end
 
 
+@part
+def is_tagged(keys: Bytes, start: int, end: int) -> bool:
+    """Whether a token of this n-gram ends in a tag, as `house_NOUN` does, or is one between underscores."""
+    for window in range(start, end, WINDOW):
+        marks = bytes_between(keys, window, UNDERSCORE, UNDERSCORE) & (1 << min(end - window, WINDOW)) - 1
+        while marks:
+            at, marks = window + lowest_bit(marks), marks & marks - 1
+            stop = min(at + lowest_bit(bytes_between(keys, at, SPACE, SPACE)), end)
+            if byte_at(keys, stop - 1) == UNDERSCORE and (at == start or byte_at(keys, at - 1) == SPACE):
+                stop -= 1
+            if 1 < stop - at < 8:
+                spelling, found = word_at(keys, at) << 8 * (at + 8 - stop), False
+                for tag in _TAG_SPELLINGS:
+                    found |= spelling == tag
+                if found:
+                    return True
+    return False
+
+
 @kernel
 def scan(
     text: Bytes, size: int, separator: int, period_of_year: NDArray[np.int16],
-    dated: bool, has_pages: bool, has_volumes: bool, repeats: bool, quoted: bool, empty_words: bool,
+    numbers: tuple[int, ...], repeats: bool, quoted: bool, empty_words: bool,
     keys: Bytes, key_offsets: NDArray[np.int32], offsets: NDArray[np.int32],
-    periods: NDArray[np.int16], sums: NDArray[np.int64], set_aside: NDArray[np.int32],
-) -> tuple[int, int, int, int, int, int]:  # fmt: skip
-    """The outer loop takes a run of one n-gram, and the inner one a year and its counts. Cells count from 1."""
+    periods: NDArray[np.int16], sums: tuple[NDArray[np.int64], ...], set_aside: NDArray[np.int32],
+) -> tuple[int, int, int, int, int, int, int]:  # fmt: skip
+    """The outer loop takes a run of one n-gram, and the inner one a year and its counts. Cells count from 1.
+
+    Only the length of `numbers` matters. It is part of a tuple's type, so each layout gets a scan of its own.
+    """
     inner = COMMA if repeats else separator
-    start = runs = key_end = cells = lines = zero_counts = asides = overflow = wide(0)
+    start = runs = key_end = cells = lines = zero_counts = tagged = asides = overflow = wide(0)
     put(key_offsets, 0, 0)
     while start < size:
-        run_start, first_cell = start, cells
+        run_start, first_cell, counted_before = start, cells, lines - zero_counts
         at = text_end = find(text, start, wide(TAB), separator)
         clean = byte_at(text, at) == separator and is_utf8(text, start, at)
         period, uncounted = wide(_NO_PERIOD), wide(1)
-        counts = volumes = rows = stops = wide(0)
-        window = at + 1 - WINDOW
+        counts = volumes = rows = wide(0)
         while clean:
-            clean, row_period, volume = False, WHOLE_CORPUS, wide(0)
-            if dated:
-                year, at, window, stops = next_number(text, at, window, stops)
-                if year < 0 or year >= len(period_of_year) or byte_at(text, at) != inner:
-                    break
-                row_period = period_of_year[np.uint64(year)]
-            count, at, window, stops = next_number(text, at, window, stops)
-            if has_pages:
-                if byte_at(text, at) != inner:
-                    break
-                pages_at = at + 1
-                at, window, stops = next_stop(text, window, stops)
-                if at == pages_at:
-                    break
-            if has_volumes:
-                if byte_at(text, at) != inner:
-                    break
-                volume, at, window, stops = next_number(text, at, window, stops)
+            clean, cell_start = False, at + 1
+            year, at, count, volume = short_cell(text, cell_start, inner, len(numbers))
+            if year == INVALID:
+                year, at, count, volume = any_cell(text, cell_start, inner, len(numbers))
+            if np.uint64(year) > LAST_YEAR:
+                break
             goes_on = False
             if byte_at(text, at) != NEWLINE:
                 goes_on = repeats and byte_at(text, at) == separator
@@ -188,39 +219,43 @@ def scan(
                     if byte_at(text, at) != RETURN or byte_at(text, at + 1) != NEWLINE:
                         break
                     at += 1
-            if count | volume | (start + MAX_LINE_BYTES - at) < 0:
+            if at > start + MAX_LINE_BYTES:
                 break
             clean = True
             if count:
                 # Where a period ends cannot be predicted, so it takes a mask and no branch.
+                row_period = period_of_year[np.uint64(year)] if len(numbers) > 1 else WHOLE_CORPUS
                 kept = -wide(row_period == period)
                 cells, period = cells + 1 + kept, row_period
                 counts, volumes = wrapping_sum(counts & kept, count), wrapping_sum(volumes & kept, volume)
                 rows = (rows & kept) + uncounted
                 overflow, uncounted = overflow | counts | volumes, 0
                 put(periods, cells, period)
-                put(sums, 3 * cells, counts)
-                put(sums, 3 * cells + 1, volumes)
-                put(sums, 3 * cells + 2, rows)
+                put(sums[0], cells, counts)
+                put(sums[1], cells, volumes)
+                put(sums[2], cells, rows)
             if goes_on:
                 continue
             start, lines, zero_counts = at + 1, lines + 1, zero_counts + uncounted
             if repeats or start == size or not is_repeat(text, start, run_start, text_end + 1 - run_start):
                 break
             at, uncounted = start + text_end - run_start, 1
-            window, stops = at + 1, stops_at(text, at + 1)
+        counted = lines - zero_counts - counted_before
         if not clean:
             at = find(text, at, wide(NEWLINE), wide(NEWLINE))
             put(set_aside, 3 * asides, lines)
             put(set_aside, 3 * asides + 1, start)
             put(set_aside, 3 * asides + 2, at)
             start, lines, asides = at + 1, lines + 1, asides + 1
-            if repeats:
-                cells = first_cell
-        if cells > first_cell:
-            key_end = copy_text(text, run_start, text_end, keys, key_end, quoted, empty_words)
+        if counted:
+            key_start, key_end = key_end, copy_text(text, run_start, text_end, keys, key_end, quoted, empty_words)
+            if is_tagged(keys, key_start, key_end):
+                key_end, tagged, counted = key_start, tagged + counted, 0
+        if counted:
             put(offsets, runs, first_cell)
             runs += 1
             put(key_offsets, runs, key_end)
+        else:
+            cells = first_cell
     put(offsets, runs, cells)
-    return runs, cells, lines, zero_counts, asides, overflow
+    return runs, cells, lines, zero_counts, tagged, asides, overflow

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import BinaryIO, cast
 
 import numpy as np
@@ -10,8 +11,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from phrasemill.bytewise import WINDOW
-from phrasemill.periods import LAST_YEAR, period_of
-from phrasemill.reading.layouts import Layout
+from phrasemill.periods import ALL_YEARS, LAST_YEAR, period_of
+from phrasemill.reading.layouts import UNDATED, Layout
 from phrasemill.reading.limits import LONG_LINE, MAX_LINE_BYTES
 from phrasemill.reading.scan import NEWLINE, scan
 from phrasemill.reading.streams import Unreadable
@@ -25,6 +26,8 @@ class Scanned:
     series: Series
     lines: int
     zero_counts: int
+    tagged: int
+    """Rows with a part-of-speech tag, which go no further."""
     set_aside: NDArray[np.int32]
     """For each line that is no clean row: its index, start and end."""
 
@@ -51,13 +54,18 @@ def whole_lines(stream: BinaryIO, buffer_bytes: int) -> Iterator[tuple[bytearray
         yield buffer, filled + 1
 
 
+@cache
+def _periods_of_years(width: int) -> NDArray[np.int16]:
+    return np.array([period_of(year, width) for year in range(LAST_YEAR + 1)], np.int16)
+
+
 class Scanner:
     """Scans texts of one layout, in work arrays that it reuses."""
 
     def __init__(self, layout: Layout, period_width: int, quoted: bool) -> None:
         self._layout = layout
         self._quoted = quoted or layout.quoted
-        self._period_of_year = np.array([period_of(year, period_width) for year in range(LAST_YEAR + 1)], np.int16)
+        self._period_of_year = _periods_of_years(period_width)
         self._reserve(0)
 
     def _reserve(self, size: int) -> None:
@@ -66,7 +74,7 @@ class Scanner:
         self._keys = np.empty(size + WINDOW, np.uint8)
         self._key_offsets, self._offsets = np.empty((2, size // _SHORTEST_CELL + 2), np.int32)
         self._periods = np.empty(size // _SHORTEST_CELL + 2, np.int16)
-        self._sums = np.empty(3 * len(self._periods), np.int64)
+        self._sums = {name: np.empty(len(self._periods), np.int64) for name in ("counts", "volumes", "rows")}
         self._set_aside = np.empty(3 * size, np.int32)
 
     def scan(self, buffer: bytearray, size: int, separator: str) -> Scanned:
@@ -76,17 +84,21 @@ class Scanner:
         if size > self._size:
             self._reserve(len(buffer))
         layout = self._layout
-        runs, cells, lines, zero_counts, set_aside, overflow = scan(
+        runs, cells, lines, zero_counts, tagged, set_aside, overflow = scan(
             np.frombuffer(buffer, np.uint8), size, ord(separator), self._period_of_year,
-            layout.dated, "pages" in layout.numbers, "volumes" in layout.numbers, layout.repeats,
-            self._quoted, layout.quoted,
-            self._keys, self._key_offsets, self._offsets, self._periods, self._sums, self._set_aside,
+            (0,) * len(layout.numbers), layout.repeats, self._quoted, layout.quoted,
+            self._keys, self._key_offsets, self._offsets, self._periods, tuple(self._sums.values()), self._set_aside,
         )  # fmt: skip
         if overflow < 0:
             raise Unreadable("the counts of one n-gram add up to more than 64 bits hold. Check the count column.")
         key_buffers = (self._key_offsets[: runs + 1], self._keys[: self._key_offsets[runs]])
         keys = pa.Array.from_buffers(pa.string(), runs, [None, *(pa.py_buffer(b.copy()) for b in key_buffers)])
-        sums = self._sums[3 : 3 * cells + 3]
-        values = {name: sums[index::3].copy() for index, name in enumerate(("counts", "volumes", "rows"))}
+        values = {name: sums[1 : cells + 1].copy() for name, sums in self._sums.items()}
         series = Series(keys, self._offsets[: runs + 1].copy(), self._periods[1 : cells + 1].copy(), values)
-        return Scanned(series, lines, zero_counts, self._set_aside[: 3 * set_aside].reshape(-1, 3).copy())
+        return Scanned(series, lines, zero_counts, tagged, self._set_aside[: 3 * set_aside].reshape(-1, 3).copy())
+
+
+def has_tag(ngram: str) -> bool:
+    """Whether the rows of this n-gram are dropped for a part-of-speech tag."""
+    row = f"{ngram}\t1\n".encode(errors="replace")
+    return bool(Scanner(UNDATED, ALL_YEARS, False).scan(bytearray(row + bytes(WINDOW)), len(row), "\t").tagged)

@@ -51,6 +51,7 @@ class TableTally:
     rows: int = 0
     """Data rows, malformed ones included."""
     zero_counts: int = 0
+    tagged: int = 0
     malformed_count: int = 0
     malformed: list[MalformedRow] = field(default_factory=list)
     """The first MALFORMED_ROWS_KEPT of them."""
@@ -130,6 +131,7 @@ class _Reader:
         scanned = self._scanner.scan(buffer, size, separator)
         self._tally.rows += scanned.lines - len(scanned.set_aside)
         self._tally.zero_counts += scanned.zero_counts
+        self._tally.tagged += scanned.tagged
         return scanned
 
     def _tidied(self, lines: Iterator[tuple[int, bytes]]) -> bytearray:

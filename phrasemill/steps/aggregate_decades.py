@@ -62,7 +62,9 @@ class ReadShard:
             if len(ngrams):
                 self._keep_phrases(ngrams, out)
         out.tally["rows"]["read"] += read.rows
-        out.tally["dropped"].update({"count of 0": read.zero_counts, "malformed": read.malformed_count})
+        out.tally["dropped"].update(
+            {"part of speech tag": read.tagged, "count of 0": read.zero_counts, "malformed": read.malformed_count}
+        )
         out.tally["layouts"][read.layout] += read.rows
         if read.gave_up:
             out.tally["unfinished"]["shards"] += 1

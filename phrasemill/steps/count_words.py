@@ -13,7 +13,7 @@ from phrasemill.periods import Contrast
 from phrasemill.series import Series
 from phrasemill.steps.columns import word_column
 from phrasemill.steps.views import check_sides, in_view
-from phrasemill.tokens import words_by_slot
+from phrasemill.tokens import split_words
 from phrasemill.totals import count_by_period, sum_by_period
 
 WORD_FIELDS: dict[str, Callable[[Series], NDArray[np.int64]]] = {
@@ -39,8 +39,7 @@ class SplitPhrases(Step):
 
     def _word_sums(self, phrases: Series) -> Series:
         phrases = replace(phrases, values={field: WORD_FIELDS[field](phrases) for field in self.fields})
-        slots = [phrases.with_keys(words) for words in words_by_slot(phrases.keys, self.words)]
-        return Series.sum_apart(slots, word_column)
+        return phrases.sum_by_word(split_words(phrases.keys), self.words, word_column)
 
 
 class SumWords(Step):

@@ -19,7 +19,7 @@ def gathered(pieces: Iterable[Series], budget: Budget) -> Iterator[Series]:
     first = next(pieces, None)
     if first is not None:
         pieces = chain([first], pieces)
-        yield from _joined(_summed(pieces, budget) if _is_shuffled(first) else pieces, budget.preferred_partition_bytes)
+        yield from _joined(_summed(pieces, budget) if _is_shuffled(first) else pieces, budget.batch_bytes)
 
 
 def _is_shuffled(piece: Series) -> bool:

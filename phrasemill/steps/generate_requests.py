@@ -11,7 +11,7 @@ from phrasemill.checkpoints.partitions import Partition, Step
 from phrasemill.keys import Keys
 from phrasemill.periods import Contrast
 from phrasemill.series import Series
-from phrasemill.steps.views import candidates, check_sides, in_view
+from phrasemill.steps.views import candidates, check_sides
 from phrasemill.tokens import split_words
 
 
@@ -22,7 +22,7 @@ class GenerateRequests(Step):
 
     def run(self, partition: Partition, out: Output) -> None:
         for batch in partition.batches("phrases"):
-            phrases = candidates(in_view(Series.from_table(batch, "phrase"), self.contrast), self.contrast)
+            phrases = candidates(Series.from_table(batch, "phrase"), self.contrast)
             words = split_words(phrases.keys)
             buckets = Keys(words).buckets()
             order = np.argsort(buckets, kind="stable")

@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from phrasemill import arrays
+from phrasemill.cells import DROPPED
 from phrasemill.errors import InputError
-from phrasemill.periods import WHOLE_CORPUS, Contrast
-from phrasemill.series import Series
+from phrasemill.periods import WHOLE_CORPUS, Contrast, Years
+from phrasemill.series import PERIODS, Series
 from phrasemill.steps.columns import side_column
 
 
@@ -17,22 +18,28 @@ def in_view(series: Series, contrast: Contrast | None) -> Series:
     """Under a contrast, each side is one period named by its first year, and all other years are gone."""
     if contrast is None:
         return series
-    labels = np.full_like(series.periods, WHOLE_CORPUS)
+    labels = np.full_like(PERIODS, DROPPED)
     for years in contrast.sides().values():
-        labels[(series.periods >= years.first) & (series.periods <= years.last)] = years.first
-    return replace(series, periods=labels).keep_cells(labels != WHOLE_CORPUS).sum_by_key()
+        labels[_within(PERIODS, years)] = years.first
+    return series.sum_by_label(labels)
 
 
-def candidates(viewed: Series, contrast: Contrast | None) -> Series:
-    """The phrases to be scored. Under a contrast, those seen in the foreground, each with a cell for both sides."""
+def candidates(phrases: Series, contrast: Contrast | None) -> Series:
+    """The phrases to be scored. Under a contrast, those seen in the foreground, each with a cell for both sides.
+
+    Phrases that have values must be in view already.
+    """
     if contrast is None:
-        return viewed
-    cells = np.flatnonzero(viewed.periods == contrast.foreground.first)
-    rows = (np.searchsorted(viewed.offsets, cells, side="right") - 1).astype(np.int32)
+        return phrases
+    rows = np.flatnonzero(np.logical_or.reduceat(_within(phrases.periods, contrast.foreground), phrases.offsets[:-1]))
     sides = np.array(sorted(years.first for years in contrast.sides().values()), np.int16)
     offsets = np.arange(0, 2 * len(rows) + 1, 2, dtype=np.int32)
-    both = Series(arrays.take(viewed.keys, rows), offsets, np.tile(sides, len(rows)), {})
-    return replace(both, values={name: viewed.look_up(name, rows, both) for name in viewed.values})
+    both = Series(arrays.take(phrases.keys, rows), offsets, np.tile(sides, len(rows)), {})
+    return replace(both, values={name: phrases.look_up(name, rows.astype(np.int32), both) for name in phrases.values})
+
+
+def _within(periods: arrays.Array, years: Years) -> arrays.Array:
+    return (periods >= years.first) & (periods <= years.last)
 
 
 def check_sides(contrast: Contrast | None, cells: Counter[str], width: int, kind: str) -> None:

@@ -88,7 +88,8 @@ class Batcher:
         out, scratch = self._out, self._out.scratch()
         self.add_part(pieces, period, ("", ""), scratch)
         spilled = scratch.finish()
-        for work in plan(OneVolume(), {"phrases": Dataset(out.work_dir, spilled.parts)}, replace(out.budget, threads=1)):
+        phrases = Dataset(out.work_dir, spilled.parts)
+        for work in plan(OneVolume(), {"phrases": phrases}, replace(out.budget, threads=1)):
             work(out)
         out.work_dir.delete(spilled.files)
 

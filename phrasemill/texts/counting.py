@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from phrasemill import arrays
 from phrasemill.arrays import Array
 from phrasemill.checkpoints.manifest import Tally
-from phrasemill.compiled import kernel, part
+from phrasemill.compiled import allocating_kernel, kernel, part
 from phrasemill.keys import Keys
 from phrasemill.series import Series
 from phrasemill.texts import chunks
@@ -79,7 +79,7 @@ def _running_totals(sizes: Array) -> None:
         sizes[at] += sizes[at - 1]
 
 
-@kernel
+@allocating_kernel
 def _extend(phrases: Array, phrase_count: int, following: Array, word_count: int) -> tuple[Array, int]:
     """Number the phrases that are one word longer. Places are grouped by phrase, so no hashing is needed."""
     ends = np.zeros(phrase_count + 1, np.int32)
@@ -122,7 +122,7 @@ def _size_rows(phrases: Array, documents: tuple[Array, Array], latest: Array) ->
                     latest[phrase, _CELL] += 1
 
 
-@kernel
+@allocating_kernel
 def _fill_rows(phrases: Array, documents: tuple[Array, Array], latest: Array, rows: Array) -> tuple[Array, ...]:
     """The offsets, periods, counts and volumes of the phrases in `rows`."""
     ends, periods = documents

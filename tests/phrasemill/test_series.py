@@ -2,11 +2,13 @@
 
 import random
 from collections import Counter
+from itertools import chain, product
 
 import numpy as np
 import pytest
 
-from phrasemill import arrays
+from phrasemill import arrays, series
+from phrasemill.cells import DROPPED
 from phrasemill.errors import InputError
 from phrasemill.keys import Keys
 from phrasemill.series import Series
@@ -53,6 +55,45 @@ def test_sums_and_look_ups(seed):
 
     found = cells_of(wanted, sums.look_up("counts", Keys(sums.keys).find(Keys(wanted.keys)), wanted))
     assert found == [(cell, expected[cell]) for cell, _ in found]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_sums_by_word(seed):
+    rng = random.Random(seed)
+    rows, slots, expected = random_rows(rng), rng.randint(1, 5), Counter()
+    words = [[rng.choice(["a", "b", "בית", key]) for _ in range(slots)] for key, _ in rows]
+    for phrase, (_, row) in zip(words, rows, strict=True):
+        for (slot, word), (period, count) in product(enumerate(phrase), row):
+            expected[f"counts{slot}", (word, period)] += count
+
+    sums = series_of(rows).sum_by_word(arrays.strings(chain(*words)), slots, "{}{}".format)
+    found = [((name, cell), count) for name, values in sums.values.items() for cell, count in cells_of(sums, values)]
+    assert sorted(cell for cell in found if cell[1]) == sorted(expected.items())
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_sums_by_label(seed):
+    rng = random.Random(seed)
+    rows, labels, expected = random_rows(rng), np.full_like(series.PERIODS, DROPPED), Counter()
+    labels[np.array(PERIODS) + 1] = rng.choices([DROPPED, 5, 1990], k=len(PERIODS))
+    for number, (_, row) in enumerate(rows):
+        for period, count in row:
+            expected[number, labels[period + 1]] += count
+
+    sums = series_of(rows).sum_by_label(labels)
+    in_order = [((rows[row][0], label), count) for (row, label), count in sorted(expected.items()) if label != DROPPED]
+    assert cells_of(sums, sums.values["counts"]) == in_order
+    assert sums.lengths.all()
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_rows_of_any_length_are_taken_whole(seed):
+    rng = random.Random(seed)
+    lengths = [rng.choice([0, 1, 1, 2, 4, 17, 200]) for _ in range(rng.randint(1, 30))]
+    rows = [(str(row), [(n, rng.getrandbits(60)) for n in range(length)]) for row, length in enumerate(lengths)]
+    chosen = rng.choices(range(len(rows)), k=rng.randint(0, 50))
+    taken = series_of(rows).take(np.array(chosen, np.intp))
+    assert taken.to_table("key").equals(series_of([rows[row] for row in chosen]).to_table("key"))
 
 
 def test_a_sum_past_63_bits_is_an_error():

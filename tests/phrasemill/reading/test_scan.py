@@ -7,10 +7,13 @@ import pytest
 from phrasemill.bytewise import WINDOW
 from phrasemill.periods import WHOLE_CORPUS, period_of
 from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2020
+from phrasemill.reading.scan import TAGS
 from phrasemill.reading.scanner import Scanner
 
 LAYOUTS = [*BY_FIELDS.values(), GOOGLE_2020]
 PIECES = ["a", "b", "the", " ", " ", '"', '""', "בית", "é", "™", "😀", ",", "7", "x" * 31, "ש" * 16]
+PIECES += ["_", "_", "X", "_X", "_NOUN", "_START_", "_.", "_noun"]
+TAG = re.compile(r"_{0}( |$)|(^| )_{0}_( |$)".format(f"({'|'.join(map(re.escape, TAGS))})"))
 DAMAGE = [b"\t", b"\r", b"\n", b",", b"-", b"", b"\xff", b"\xd7", b"\x90", b"\0", b"9" * 19, b" ", b"/", b":"]
 
 
@@ -36,7 +39,7 @@ def obvious_row(line, layout):
         if len(group) != len(layout.numbers) or not all(re.fullmatch("[0-9]+", number) for number in group):
             return None
         numbers = dict(zip(layout.numbers, map(int, group), strict=True))
-        if numbers.get("year", 0) > 2999 or max(numbers["count"], numbers.get("volumes", 0)) >= 2**63:
+        if numbers.get("year", 0) > 2999 or max(numbers.values()) >= 2**63:
             return None
         groups.append(numbers)
     return (text, groups) if groups else None
@@ -66,15 +69,18 @@ def test_scan_agrees_with_an_obvious_reader(layout):
     for seed in range(40):
         rng = random.Random(seed)
         text, width, quoted = random_text(rng, layout), rng.choice([0, 1, 10]), rng.random() < 0.5
-        expected, set_aside, zero_counts = Counter(), [], 0
+        expected, set_aside, zero_counts, tagged = Counter(), [], 0, 0
         for index, line in enumerate(text.split(b"\n")[:-1]):
             if (row := obvious_row(line, layout)) is None:
                 set_aside.append((index, line))
                 continue
             counted = [numbers for numbers in row[1] if numbers["count"]]
             zero_counts += not counted
+            key = obvious_text(row[0], layout, quoted)
+            if TAG.search(key):
+                tagged += bool(counted)
+                continue
             for position, numbers in enumerate(counted):
-                key = obvious_text(row[0], layout, quoted)
                 period = period_of(numbers["year"], width) if layout.dated else WHOLE_CORPUS
                 expected[key, period, "counts"] += numbers["count"]
                 expected[key, period, "volumes"] += numbers.get("volumes", 0)
@@ -89,7 +95,7 @@ def test_scan_agrees_with_an_obvious_reader(layout):
                     found[key, int(series.periods[cell]), name] += int(values[cell])
         assert found == expected, seed
         assert [(index, text[start:end]) for index, start, end in scanned.set_aside] == set_aside, seed
-        assert (scanned.lines, scanned.zero_counts) == (text.count(b"\n"), zero_counts), seed
+        assert (scanned.lines, scanned.zero_counts, scanned.tagged) == (text.count(b"\n"), zero_counts, tagged), seed
 
 
 def test_a_run_is_one_row_with_a_cell_for_each_period():

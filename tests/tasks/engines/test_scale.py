@@ -14,7 +14,7 @@ import pytest
 from benchmarks.corpora.files import generate
 from benchmarks.corpora.recipe import Recipe
 from phrasemill.budget import MB
-from phrasemill.checkpoints import parts
+from phrasemill.checkpoints import writing
 from phrasemill.checkpoints.build import Build
 from phrasemill.checkpoints.checkpoint import WorkDir
 from phrasemill.checkpoints.manifest import File, Outcome
@@ -64,8 +64,8 @@ def written(size, buckets, budget):
     """The indexes of the parts in which one job would write so many bytes."""
     full, rest = divmod(int(size), PART_BYTES)
     for held in [PART_BYTES] * full + [rest] * (rest > 0):
-        count = min(max(held // budget.row_group_bytes, 1), parts.MOST_ROW_GROUPS)
-        borders = parts._borders(buckets.start, buckets.stop, count)
+        count = min(max(held // budget.row_group_bytes, 1), writing.MOST_ROW_GROUPS)
+        borders = writing._borders(buckets.start, buckets.stop, count)
         groups = zip(borders, borders[1:], strict=False)  # noqa: RUF007
         yield File("", 0, [[low, high, 1, held * (high - low) // len(buckets)] for low, high in groups])
 

@@ -75,10 +75,10 @@ def test_prune_frees_what_no_result_needs_and_nothing_else(finished):
 
     look(finished, "prune")
     assert all(path.exists() for path in theirs)
-    assert list(old.iterdir()) == theirs[:1]
+    assert list(files_in(old)) == [theirs[0].name]
     theirs[2].unlink()
     assert len(manifests(finished / "work")) == 2 * len(STEPS) - 1
-    assert len(list(finished.glob("work/AggregateDecades/shards/*"))) == 2 * 3
+    assert len(files_in(finished / "work/AggregateDecades/shards")) == 3 * 3  # rows, cells and a receipt
     assert "in 0 files" in look(finished, "prune")
     assert steps_run(succeed(finished, top=1).stderr) == ["RankPhrases"]
     write_table(finished / "corpus/new.tsv", random_rows(8))

@@ -126,7 +126,7 @@ def test_damaged_files_that_a_run_needs_are_rebuilt(finished, damage):
     expected = (finished / "out.tsv").read_bytes()
     damage(finished / "out.tsv")
     damage(next(checkpoint_of(finished, "ScorePhrases").glob("*.parquet")))
-    damage(next(checkpoint_of(finished, "FilterStopwords").glob("*.parquet")))
+    damage(next(checkpoint_of(finished, "FilterStopwords").glob("cells/*.parquet")))
     damage(checkpoint_of(finished, "MergeCounts") / "manifest.json")
     damage(next(finished.glob("work/AggregateDecades/shards/*.parquet")))
     log = succeed(finished).stderr
