@@ -149,13 +149,20 @@ def _grouped(column: pa.StringArray, kept: NDArray[np.bool_] | None) -> tuple[pa
         first_rows[~kept] = left_out
     sizes = np.bincount(first_rows, minlength=left_out)
     distinct = np.flatnonzero(sizes[:left_out])
-    distinct = distinct[np.argsort(keys.buckets()[distinct], kind="stable")]
+    distinct = distinct[bucket_order(keys.buckets()[distinct])]
     borders = arrays.offsets_from(sizes[distinct])
     starts = np.full(left_out + 1, borders[-1], np.int32)
     starts[distinct] = borders[:-1]
     order = np.empty(left_out, np.int32)
     cells.order_by_group(first_rows, starts, order)
     return arrays.take(column, distinct), order, borders[1:]
+
+
+def bucket_order(buckets: Array) -> NDArray[np.int64]:
+    """A stable `argsort` of small numbers."""
+    order = np.empty(len(buckets), np.int64)
+    cells.order_by_group(buckets, arrays.offsets_from(np.bincount(buckets)), order)
+    return order
 
 
 def take_cells(values: Array, offsets: NDArray[np.int32], rows: NDArray[np.int64], cell_count: int) -> Array:

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
+from phrasemill.cells import total_by_period
 from phrasemill.periods import PERIOD_SLOTS, WHOLE_CORPUS
 
 FIXED_POINT = 2**60
@@ -20,8 +21,6 @@ def count_by_period(periods: NDArray[np.int16]) -> dict[str, int]:
 
 
 def _totals(periods: NDArray[np.int16], values: NDArray[np.int64]) -> dict[str, list[int]]:
-    from phrasemill.cells import total_by_period  # Ranking needs this module, and must start without Numba.
-
     totals = np.zeros((PERIOD_SLOTS, 3), np.int64)
     total_by_period(periods, values, totals)
     return {str(slot + WHOLE_CORPUS): totals[slot].tolist() for slot in np.flatnonzero(totals[:, 0]).tolist()}

@@ -12,7 +12,7 @@ from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.partitions import Partition, Step
 from phrasemill.checkpoints.parts import BUCKETS
 from phrasemill.ranking.listing import Listing, check_limits
-from phrasemill.ranking.order import KEY_COLUMNS, ranked_order
+from phrasemill.ranking.order import KEY_COLUMNS, places_among, ranked_order
 from phrasemill.ranking.selection import Selection
 
 
@@ -57,9 +57,7 @@ class CountAhead(Step):
             periods = arrays.to_numpy(rows["period"])
             out.tally["periods"].update(_occurrences(periods))
             others = rows.filter(pc.invert(pc.is_in(rows["phrase"], arrays.whole(self.gold["phrase"]))))
-            order = ranked_order(pa.concat_tables([self.gold, others])) - len(self.gold)
-            next_gold = np.cumsum(order < 0)[order >= 0]
-            periods = arrays.to_numpy(others["period"])[order[order >= 0]]
+            next_gold, periods = places_among(self.gold, others), arrays.to_numpy(others["period"])
             ahead = next_gold < np.searchsorted(gold_periods, periods, side="right")
             out.tally["ahead"].update(_occurrences(next_gold[ahead]))
 

@@ -13,6 +13,8 @@ import pyarrow.parquet as pq
 
 from phrasemill import arrays
 from phrasemill.arrays import string
+from phrasemill.bytewise import WINDOW, Bytes, copy_window, wide
+from phrasemill.compiled import kernel
 
 
 def print_numbers(column: pa.Array) -> pa.StringArray:
@@ -69,9 +71,8 @@ def _printed_by_runs(column: pa.Array) -> pa.DictionaryArray:
     bits = arrays.to_numpy(column).view(f"u{column.type.byte_width}")
     new = np.append(True, bits[1:] != bits[:-1])[: len(bits)]
     runs = np.cumsum(new, dtype=np.int32) - np.int32(1)
-    return pa.DictionaryArray.from_arrays(
-        arrays.to_arrow(runs), print_numbers(column.filter(arrays.to_arrow(new))), safe=False
-    )
+    printed = print_numbers(arrays.take(column, np.flatnonzero(new)))
+    return pa.DictionaryArray.from_arrays(arrays.to_arrow(runs), printed, safe=False)
 
 
 def _joined(pieces: list[Any]) -> pa.Array:
@@ -83,22 +84,49 @@ def _separated(fields: list[pa.Array], separator: str, ending: str) -> pa.Buffer
 
 
 def _lines(pieces: list[Any]) -> pa.Buffer:
-    """Each row's pieces in turn. Taking them from one pool is twice as fast as Arrow's own join."""
-    rows = np.arange(max(len(piece) for piece in pieces if not isinstance(piece, str)), dtype=np.int32)
+    """Each row's pieces in turn. Arrow's own join takes several times as long."""
+    count = max(len(piece) for piece in pieces if not isinstance(piece, str))
     pool: list[pa.Array] = []
-    positions = np.empty((len(rows), len(pieces)), np.int32)
-    for column, piece in enumerate(pieces):
+    positions = np.empty((len(pieces), count), np.int32)
+    for chosen, piece in zip(positions, pieces, strict=True):
         start = sum(map(len, pool))
         if isinstance(piece, str):
             pool.append(arrays.strings([piece]))
-            positions[:, column] = start
+            chosen[:] = start
         elif isinstance(piece, pa.DictionaryArray):
             pool.append(piece.dictionary)
-            positions[:, column] = start + arrays.to_numpy(piece.indices)
+            np.add(arrays.to_numpy(piece.indices), start, out=chosen)
         else:
             pool.append(piece)
-            positions[:, column] = start + rows
-    return pa.py_buffer(arrays.bytes_of(arrays.take(pa.concat_arrays(pool), positions.ravel())))
+            chosen[:] = np.arange(start, start + count, dtype=np.int32)
+    texts = pa.concat_arrays([*pool, arrays.strings([" " * WINDOW])])
+    offsets = arrays.offsets_of(texts)
+    lines = np.empty(_size_of_lines(offsets, positions) + WINDOW, np.uint8)
+    _copy_lines(offsets, arrays.bytes_of(texts), positions, lines)
+    return pa.py_buffer(lines[:-WINDOW])
+
+
+@kernel
+def _size_of_lines(offsets: arrays.Array, positions: arrays.Array) -> int:
+    size = 0
+    for text in positions.flat:
+        size += offsets[np.uint64(text + 1)] - offsets[np.uint64(text)]
+    return size
+
+
+@kernel
+def _copy_lines(offsets: arrays.Array, pool: Bytes, positions: arrays.Array, lines: Bytes) -> None:
+    """The pool and the lines each end in a spare window."""
+    filled = wide(0)
+    for row in range(positions.shape[1]):
+        for piece in range(positions.shape[0]):
+            text = np.uint64(positions[piece, row])
+            start, size, done = offsets[text], offsets[text + np.uint64(1)] - offsets[text], WINDOW
+            copy_window(pool, start, lines, filled)
+            while done < size:
+                copy_window(pool, start + done, lines, filled + done)
+                done += WINDOW
+            filled += size
 
 
 def _join_text(file: BinaryIO, schema: pa.Schema, pieces: Iterable[BinaryIO]) -> None:

@@ -24,7 +24,7 @@ from phrasemill.checkpoints.parts import BUCKETS, Dataset
 from phrasemill.checkpoints.results import replacing, result_detail
 from phrasemill.periods import WHOLE_CORPUS
 from phrasemill.ranking.formats import Format
-from phrasemill.ranking.order import Splitters, ranked_order
+from phrasemill.ranking.order import KEY_COLUMNS, places_among, ranked_order
 from phrasemill.storage import Entry
 
 PIECE = ".piece"
@@ -46,25 +46,34 @@ class SampleRows:
     scored: Dataset
     periods: list[int]
 
-    def __call__(self, out: Output) -> tuple[Splitters, pa.Table]:
-        """Where to cut the order, and a table of no listed rows, for its schema."""
+    def __call__(self, out: Output) -> tuple[pa.Table, pa.Table]:
+        """The row that starts each bucket, and a table of no listed rows, for its schema."""
         size = Weights([self.scored]).of(BUCKETS)
         sample_bytes = min(max(size // 64, out.budget.row_group_bytes), out.budget.preferred_partition_bytes)
         first_buckets = BUCKETS[: max(1, len(BUCKETS) * sample_bytes // size)]
         sample = self.selection.rows(self.scored.read(first_buckets), out)
         cuts = min(8 * size // out.budget.preferred_partition_bytes + 16, len(BUCKETS) // 2)
-        return Splitters(sample, cuts, self.periods), arrays.take(sample, np.empty(0, np.intp))
+        stride = len(sample) // cuts + 1
+        evenly = arrays.take(sample.select(KEY_COLUMNS), ranked_order(sample)[stride::stride])
+        splitters = pa.concat_tables([evenly, self._period_starts()])
+        return arrays.take(splitters, ranked_order(splitters)), arrays.take(sample, np.empty(0, np.intp))
+
+    def _period_starts(self) -> pa.Table:
+        """Rows that come before all others of their periods, so that no bucket spans two."""
+        size = len(self.periods)
+        columns = np.array(self.periods, np.int16), np.full(size, np.inf), np.full(size, 2**63 - 1)
+        return arrays.table(dict(zip(KEY_COLUMNS, (*columns, arrays.strings([""] * size)), strict=True)))
 
 
 @dataclass(frozen=True)
 class SelectRows(Step):
     selection: Selects
-    splitters: Splitters
+    splitters: pa.Table
 
     def run(self, partition: Partition, out: Output) -> None:
         for scored in partition.batches("scored"):
             rows = self.selection.rows(scored, out)
-            buckets = self.splitters.buckets(rows)
+            buckets = (places_among(self.splitters, rows) - 1).astype(np.uint16)
             out.tally["buckets"].update({str(b): n for b, n in enumerate(np.bincount(buckets).tolist()) if n})
             out.add(arrays.table({name: rows[name] for name in rows.column_names} | {"bucket": buckets}))
 
@@ -83,9 +92,9 @@ class Selected:
 
 def select(build: Build, selection: Selects, scored: Dataset, periods: list[int]) -> Selected:
     splitters, no_rows = build.compute(SampleRows(selection, scored, periods))
-    cuts = fingerprint(splitters.rows.to_pydict())[:8]
+    cuts = fingerprint(splitters.to_pydict())[:8]
     outcome = build.apply(SelectRows(selection, splitters), {"scored": scored}, f"select-{cuts}")
-    period = splitters.bucket_periods()
+    period = arrays.to_numpy(splitters["period"])
     rows = np.array([outcome.tally["buckets"][str(bucket)] for bucket in range(len(period))], np.int64)
     before = np.cumsum(rows) - rows
     last_period = int(period[rows > 0].max(initial=WHOLE_CORPUS))
@@ -112,10 +121,10 @@ class SortRows(Step):
 
     def run(self, partition: Partition, out: Output) -> None:
         rows = partition.whole("listed").combine_chunks()
+        sizes, rows = np.bincount(arrays.to_numpy(rows["bucket"])), rows.drop_columns("bucket")
         order = ranked_order(rows)
-        buckets = arrays.to_numpy(rows["bucket"])[order]
-        starts = arrays.offsets_from(np.bincount(buckets))
-        ranks = np.arange(1, len(order) + 1) + (self.rows_before[: len(starts) - 1] - starts[:-1])[buckets]
+        ranks = np.repeat(self.rows_before[: len(sizes)] - arrays.offsets_from(sizes)[:-1], sizes)
+        ranks += np.arange(1, len(order) + 1)
         if self.top:
             order, ranks = order[ranks <= self.top], ranks[ranks <= self.top]
         if len(order):

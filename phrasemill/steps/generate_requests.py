@@ -10,7 +10,7 @@ from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.partitions import Partition, Step
 from phrasemill.keys import Keys
 from phrasemill.periods import Contrast
-from phrasemill.series import Series
+from phrasemill.series import Series, bucket_order
 from phrasemill.steps.views import candidates, check_sides
 from phrasemill.tokens import split_words
 
@@ -25,7 +25,7 @@ class GenerateRequests(Step):
             phrases = candidates(Series.from_table(batch, "phrase"), self.contrast)
             words = split_words(phrases.keys)
             buckets = Keys(words).buckets()
-            order = np.argsort(buckets, kind="stable")
+            order = bucket_order(buckets)
             asking = replace(phrases, values={}).take(order // self.words)
             slots = (order % self.words + 1).astype(np.int8)
             requests = {"word": arrays.take(words, order), "slot": slots, "phrase": asking.keys}

@@ -9,7 +9,7 @@ from phrasemill.checkpoints.build import Build
 from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.partitions import Partition, Step
 from phrasemill.keys import Keys
-from phrasemill.series import Series, take_cells
+from phrasemill.series import Series, bucket_order, take_cells
 from phrasemill.steps.columns import word_column
 
 
@@ -34,7 +34,7 @@ class SortDeliveries(Step):
             requests = Series.from_table(batch, "phrase")
             rows, counted_in = index.find(Keys(asked)), np.minimum(slots, self.counted_slots) - np.int8(1)
             buckets = Keys(requests.keys).buckets()
-            order = np.argsort(buckets, kind="stable")
+            order = bucket_order(buckets)
             offsets = arrays.offsets_from(requests.lengths[order])
             deliveries = {"word": arrays.take(asked, order), "slot": slots[order]}
             deliveries["phrase"] = arrays.take(requests.keys, order)

@@ -111,17 +111,6 @@ def test_the_preview_is_what_the_summary_says(options, introduction, phrases, tm
     assert [row[-2] for row in rows_of(done.stdout)] == phrases
 
 
-def test_a_new_limit_on_finished_scores_needs_no_compiler(tmp_path):
-    written(tmp_path, ".csv")
-    code = """
-import sys, luigi, workflows
-task = workflows.RankPhrases(lang="eng", corpus="pairs.tsv", work_dir="work", out="top.csv", top=1)
-sys.exit(not luigi.build([task], local_scheduler=True) or "numba" in sys.modules)
-"""
-    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
-    assert len(READERS[".csv"](tmp_path / "top.csv")) == 2
-
-
 def test_a_result_never_replaces_the_metadata_table(tmp_path):
     table = write_table(tmp_path / "years.csv", [["file,date"], ["a.txt,1990"]])
     with pytest.raises(OptionError, match="is the metadata table"):
