@@ -121,7 +121,8 @@ class Bench:
 
     def _measure(self, command: Sequence[str], env: Mapping[str, str] | None = None) -> Usage:
         folder = self.folder()
-        usage = measure(command, folder, {**os.environ, **(env or {})})
+        # Installed programs have their bytecode cached, as the peers' libraries do here.
+        usage = measure(command, folder, {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(env or {})})
         shutil.rmtree(folder)
         return usage
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from phrasemill.arrays import Array, bytes_of, offsets_of
-from phrasemill.bytewise import byte_at, wide, word_at
+from phrasemill.bytewise import byte_at, prefetch, wide, word_at
 from phrasemill.compiled import kernel, part
 
 MISSING = -1
@@ -89,7 +89,14 @@ def _probe(slots: Array, own: tuple[Array, ...], wanted: tuple[Array, ...], inse
     offsets, text, hashes = own
     wanted_offsets, wanted_text, wanted_hashes = wanted
     mask = len(slots) - 1
+    last = len(rows) - 1
     for row in range(len(rows)):
+        # Each of a probe's three loads misses the cache and needs the one before, so they start some rows apart.
+        prefetch(slots, np.int64(wanted_hashes[np.uint64(min(row + 24, last))]) & mask)
+        soon = slots[np.uint64(np.int64(wanted_hashes[np.uint64(min(row + 16, last))]) & mask)]
+        prefetch(hashes, soon), prefetch(offsets, soon)
+        soon = slots[np.uint64(np.int64(wanted_hashes[np.uint64(min(row + 8, last))]) & mask)]
+        prefetch(text, offsets[np.uint64(max(soon, 0))])
         slot = np.int64(wanted_hashes[row]) & mask
         found = slots[slot]
         while found != MISSING and not (

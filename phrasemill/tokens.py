@@ -8,9 +8,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from phrasemill import arrays
+from phrasemill.bytewise import WINDOW, Bytes, bytes_between, copy_window, lowest_bit, put, wide
+from phrasemill.compiled import kernel
 from phrasemill.languages import Language
 from phrasemill.series import Series
 from phrasemill.words import as_word, fold
+
+_SPACE = ord(" ")
 
 
 class Verdict(IntEnum):
@@ -27,7 +31,28 @@ class Verdict(IntEnum):
 
 def split_words(phrases: pa.StringArray) -> pa.StringArray:
     """All words of all phrases, end to end."""
-    return pc.split_pattern(phrases, " ").values
+    text = np.append(arrays.bytes_of(phrases), np.zeros(WINDOW, np.uint8))
+    spaces = int(np.count_nonzero(text == _SPACE))
+    offsets, letters = np.zeros(len(phrases) + spaces + 1, np.int32), np.empty(len(text) - spaces, np.uint8)
+    _split(arrays.offsets_of(phrases), text, offsets, letters)
+    return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(letters))
+
+
+@kernel
+def _split(offsets: arrays.Array, text: Bytes, word_offsets: arrays.Array, letters: Bytes) -> None:
+    """Arrow's `split_pattern` takes four times as long. The text and the letters each end in a spare window."""
+    at = words = filled = wide(0)
+    for end in offsets[1:]:
+        while True:
+            copy_window(text, at, letters, filled)
+            size = min(lowest_bit(bytes_between(text, at, _SPACE, _SPACE) | 1 << WINDOW), end - at)
+            at, filled = at + size, filled + size
+            if size < WINDOW:
+                words += 1
+                put(word_offsets, words, filled)
+                if at == end:
+                    break
+                at += 1
 
 
 def words_by_slot(phrases: pa.StringArray, words: int) -> list[pa.StringArray]:

@@ -37,7 +37,7 @@ def ranked_order(rows: pa.Table) -> NDArray[np.int64]:
 
 def places_among(ranked: pa.Table, rows: pa.Table) -> NDArray[np.int32]:
     """For each of the rows, how many of those in ranked order do not come after it."""
-    places = np.empty(len(rows), np.int32)
+    places = np.zeros(len(rows), np.int32)
     _search(_columns(ranked), _columns(rows), places)
     return places
 
@@ -136,13 +136,15 @@ def _merge_sort(columns: Columns, order: Array, spare: Array, start: int, end: i
 
 @kernel
 def _search(ranked: Columns, rows: Columns, places: Array) -> None:
-    """The coarse keys nearly always decide, and are searched with no branch to mispredict."""
-    keys = ranked[0]
+    """The coarse keys nearly always decide. All rows take each step of that search together, so none waits."""
+    keys, wanted = ranked[0], rows[0]
+    size = len(keys)
+    while size:
+        for row in range(len(places)):
+            places[row] += (size + 1 >> 1) * (keys[np.uint64(places[row] + (size >> 1))] <= wanted[row])
+        size >>= 1
     for row in range(len(places)):
-        key, high, size = rows[0][row], wide(0), len(keys)
-        while size:
-            high += (size + 1 >> 1) & -wide(keys[np.uint64(high + (size >> 1))] <= key)
-            size >>= 1
+        key, high = wanted[row], wide(places[row])
         low = 0 if high and keys[np.uint64(high - 1)] == key else high
         while low < high:
             middle = low + high >> 1

@@ -52,7 +52,7 @@ class SampleRows:
         sample_bytes = min(max(size // 64, out.budget.row_group_bytes), out.budget.preferred_partition_bytes)
         first_buckets = BUCKETS[: max(1, len(BUCKETS) * sample_bytes // size)]
         sample = self.selection.rows(self.scored.read(first_buckets), out)
-        cuts = min(8 * size // out.budget.preferred_partition_bytes + 16, len(BUCKETS) // 2)
+        cuts = min(32 * size // out.budget.preferred_partition_bytes + 16, len(BUCKETS) // 2)
         stride = len(sample) // cuts + 1
         evenly = arrays.take(sample.select(KEY_COLUMNS), ranked_order(sample)[stride::stride])
         splitters = pa.concat_tables([evenly, self._period_starts()])

@@ -189,16 +189,17 @@ def is_tagged(keys: Bytes, start: int, end: int) -> bool:
 def scan(
     text: Bytes, size: int, separator: int, period_of_year: NDArray[np.int16],
     numbers: tuple[int, ...], repeats: bool, quoted: bool, empty_words: bool,
-    keys: Bytes, key_offsets: NDArray[np.int32], offsets: NDArray[np.int32],
+    runs: int, keys: Bytes, key_offsets: NDArray[np.int32], offsets: NDArray[np.int32],
     periods: NDArray[np.int16], sums: tuple[NDArray[np.int64], ...], set_aside: NDArray[np.int32],
-) -> tuple[int, int, int, int, int, int, int]:  # fmt: skip
+) -> tuple[int, int, int, int, int, int]:  # fmt: skip
     """The outer loop takes a run of one n-gram, and the inner one a year and its counts. Cells count from 1.
 
+    It adds to the `runs` that the arrays hold already.
     Only the length of `numbers` matters. It is part of a tuple's type, so each layout gets a scan of its own.
     """
     inner = COMMA if repeats else separator
-    start = runs = key_end = cells = lines = zero_counts = tagged = asides = overflow = wide(0)
-    put(key_offsets, 0, 0)
+    start = lines = zero_counts = tagged = asides = overflow = wide(0)
+    key_end, cells = wide(key_offsets[runs]), wide(offsets[runs])
     while start < size:
         run_start, first_cell, counted_before = start, cells, lines - zero_counts
         at = text_end = find(text, start, wide(TAB), separator)
@@ -258,4 +259,4 @@ def scan(
         else:
             cells = first_cell
     put(offsets, runs, cells)
-    return runs, cells, lines, zero_counts, tagged, asides, overflow
+    return runs, lines, zero_counts, tagged, asides, overflow

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
@@ -31,6 +31,8 @@ class TableOptions:
     """How much text is scanned at a time."""
     give_up_after: int = 1000
     """Reading stops once there are more malformed rows than this."""
+    batch_bytes: int = 8 * MB
+    """How much of the scan's rows is handed on at a time."""
 
 
 @dataclass(frozen=True)
@@ -59,16 +61,25 @@ class TableTally:
     gave_up: bool = False
 
 
-def read_table(shard: Shard, options: TableOptions, tally: TableTally) -> Iterator[Series]:
-    """Texts are as written, not folded. An n-gram, and a period within its row, may come more than once."""
+def read_table(
+    shard: Shard, options: TableOptions, tally: TableTally, pulse: Callable[[int], None] = lambda size: None
+) -> Iterator[Series]:
+    """Texts are as written, not folded. An n-gram, and a period within its row, may come more than once.
+
+    `pulse` is called often, with the stored bytes that were read since.
+    """
     with opened(shard.file) as stored:
+
+        def report() -> None:
+            before, tally.bytes_read = tally.bytes_read, max(0, min(stored.tell(), shard.end) - shard.start)
+            pulse(tally.bytes_read - before)
+
         for member in members(stored, shard.file.size):
             form = form_of(member.head, options.language, options.encoding)
             tally.layout = form.layout.name
-            for series in _Reader(form, member.name, options, tally).read(_text_of(shard, member, form)):
-                tally.bytes_read = max(0, min(stored.tell(), shard.end) - shard.start)
-                if len(series.keys):
-                    yield series
+            yield from filter(
+                len, _Reader(form, member.name, options, tally).read(_text_of(shard, member, form), report)
+            )
             if tally.gave_up:
                 return
     tally.bytes_read = shard.end - shard.start
@@ -95,37 +106,36 @@ class _Reader:
         self._scanner = Scanner(form.layout, options.period_width, form.saved)
         self._name, self._lines_above = name, tally.lines
 
-    def read(self, stream: BinaryIO) -> Iterator[Series]:
+    def read(self, stream: BinaryIO, report: Callable[[], None]) -> Iterator[Series]:
         tally = self._tally
         for _ in range(self._form.preamble):
             tally.lines += bool(stream.readline(MAX_LINE_BYTES))
         for buffer, size in whole_lines(stream, self._options.buffer_bytes):
-            scanned, lines, untidy = self._first_pass(buffer, size)
-            if scanned:
-                yield scanned.series
+            lines, untidy = self._first_pass(buffer, size)
             tidied = self._tidied(untidy)
             tally.lines += lines
             if tally.gave_up:
-                return
-            if tidied:
-                scanned = self._scan(tidied + bytes(WINDOW), len(tidied), "\t")
-                if len(scanned.set_aside):  # only by the quotes that tidying adds
-                    raise Unreadable(LONG_LINE)
-                yield scanned.series
+                break
+            if tidied and len(self._scan(tidied + bytes(WINDOW), len(tidied), "\t").set_aside):
+                raise Unreadable(LONG_LINE)  # only by the quotes that tidying adds
+            report()
+            if self._scanner.held_bytes >= self._options.batch_bytes:
+                yield self._scanner.take()
+        yield self._scanner.take()
 
-    def _first_pass(self, buffer: bytearray, size: int) -> tuple[Scanned | None, int, Iterator[tuple[int, bytes]]]:
-        """What the scan takes at once, the number of lines, and the other lines with their indexes."""
+    def _first_pass(self, buffer: bytearray, size: int) -> tuple[int, Iterator[tuple[int, bytes]]]:
+        """The number of lines, and those that the scan does not take at once, with their indexes."""
         if not self._form.columns:
             scanned = self._scan(buffer, size, self._form.separator)
-            return scanned, scanned.lines, ((int(i), bytes(buffer[start:end])) for i, start, end in scanned.set_aside)
+            return scanned.lines, ((int(i), bytes(buffer[start:end])) for i, start, end in scanned.set_aside)
         count = buffer.count(b"\n", 0, size)
         lines = enumerate(line[:-1] for line in io.BytesIO(buffer[:size]))
         clean = rearranged(self._form, memoryview(buffer)[:size], count)
         if clean is None:
-            return None, count, lines
+            return count, lines
         scanned = self._scan(clean + bytes(WINDOW), len(clean), "\t")
         set_aside = set(scanned.set_aside[:, 0].tolist())
-        return scanned, count, (line for line in (lines if set_aside else ()) if line[0] in set_aside)
+        return count, (line for line in (lines if set_aside else ()) if line[0] in set_aside)
 
     def _scan(self, buffer: bytearray, size: int, separator: str) -> Scanned:
         scanned = self._scanner.scan(buffer, size, separator)

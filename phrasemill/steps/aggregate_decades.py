@@ -1,6 +1,6 @@
 """AggregateDecades: read the corpus into one row per phrase, a shard at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
@@ -56,9 +56,11 @@ class ReadShard:
 
     def __call__(self, out: Output) -> None:
         reading, read = self.reading, TableTally()
-        language = LANGUAGES[reading.lang]
-        options = TableOptions(reading.period, language, reading.encoding, out.budget.scan_bytes, self.give_up_after)
-        for ngrams in gathered(self._scanned(options, read, out), out.budget):
+        language, budget = LANGUAGES[reading.lang], out.budget
+        options = TableOptions(
+            reading.period, language, reading.encoding, budget.scan_bytes, self.give_up_after, budget.batch_bytes
+        )
+        for ngrams in gathered(read_table(self.shard, options, read, out.pulse), budget):
             if len(ngrams):
                 self._keep_phrases(ngrams, out)
         out.tally["rows"]["read"] += read.rows
@@ -69,13 +71,6 @@ class ReadShard:
         if read.gave_up:
             out.tally["unfinished"]["shards"] += 1
         out.details.append(asdict(read))
-
-    def _scanned(self, options: TableOptions, read: TableTally, out: Output) -> Iterator[Series]:
-        reported = 0
-        for ngrams in read_table(self.shard, options, read):
-            out.pulse(read.bytes_read - reported)
-            reported = read.bytes_read
-            yield ngrams
 
     def _keep_phrases(self, ngrams: Series, out: Output) -> None:
         language = LANGUAGES[self.reading.lang] if self.reading.tokens == "words" else None

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow.compute as pc
 
 from phrasemill import arrays
 from phrasemill.checkpoints.build import Build
 from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.partitions import Partition, Step
 from phrasemill.errors import InputError
+from phrasemill.keys import MISSING, Keys
 from phrasemill.languages import Language
 from phrasemill.series import Series
 from phrasemill.tokens import fold_tokens, split_words
@@ -31,7 +31,7 @@ class FilterStopwords(Step):
         if self.stop_words:
             tokens = split_words(phrases.keys)
             tokens = fold_tokens(tokens, self.fold_as) if self.fold_as else tokens
-            is_stop_word = arrays.to_numpy(pc.is_in(tokens, arrays.strings(self.stop_words)))
+            is_stop_word = Keys(arrays.strings(self.stop_words)).find(Keys(tokens)) != MISSING
             stopped = is_stop_word[:: self.words] | is_stop_word[self.words - 1 :: self.words]
         occurrences = np.add.reduceat(phrases.values["counts"], phrases.offsets[:-1]).astype(np.float64)
         out.tally["occurrences"].update(read=int(occurrences.sum()), stopped=int(occurrences[stopped].sum()))

@@ -87,8 +87,9 @@ def test_scan_agrees_with_an_obvious_reader(layout):
                 expected[key, period, "rows"] += position == 0
 
         # The spare bytes look like more rows, as they do in a reused buffer.
-        scanned = Scanner(layout, width, quoted).scan(bytearray(text + text[:WINDOW]), len(text), "\t")
-        series, found = scanned.series, Counter()
+        scanner = Scanner(layout, width, quoted)
+        scanned = scanner.scan(bytearray(text + text[:WINDOW]), len(text), "\t")
+        series, found = scanner.take(), Counter()
         for index, key in enumerate(series.keys.to_pylist()):
             for cell in range(series.offsets[index], series.offsets[index + 1]):
                 for name, values in series.values.items():
@@ -98,9 +99,22 @@ def test_scan_agrees_with_an_obvious_reader(layout):
         assert (scanned.lines, scanned.zero_counts, scanned.tagged) == (text.count(b"\n"), zero_counts, tagged), seed
 
 
+def rows_in(*texts):
+    scanner = Scanner(DECADE_COUNTS, 10, False)
+    for text in texts:
+        scanner.scan(bytearray(text + bytes(WINDOW)), len(text), "\t")
+    return scanner.take()
+
+
+def test_the_rows_of_ever_longer_texts_are_all_kept():
+    series = rows_in(*(f"word {size}\t1990\t{size}\n".encode() * 2**size for size in range(1, 12)))
+    assert series.keys.to_pylist() == [f"word {size}" for size in range(1, 12)]
+    assert series.values["counts"].tolist() == [size * 2**size for size in range(1, 12)]
+
+
 def test_a_run_is_one_row_with_a_cell_for_each_period():
     text = b"a b\t1990\t1\na b\t1999\t2\na b\t2000\t4\na bc\t2000\t8\n"
-    series = Scanner(DECADE_COUNTS, 10, False).scan(bytearray(text + bytes(WINDOW)), len(text), "\t").series
+    series = rows_in(text)
     assert series.keys.to_pylist() == ["a b", "a bc"]
     assert series.offsets.tolist() == [0, 2, 3]
     assert series.periods.tolist() == [1990, 2000, 2000]
@@ -119,6 +133,6 @@ def test_utf8_is_judged_as_python_judges_it():
         for tail in tails
     ]
     text = b"".join(text + b"\t1990\t1\n" for text in texts)
-    series = Scanner(DECADE_COUNTS, 10, False).scan(bytearray(text + bytes(WINDOW)), len(text), "\t").series
+    series = rows_in(text)
     valid = [text.decode() for text in texts if text.decode(errors="ignore").encode() == text]
     assert series.keys.to_pylist() == valid
