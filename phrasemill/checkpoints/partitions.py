@@ -15,7 +15,9 @@ from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.parts import BUCKETS, Dataset
 
 MOST_REREADING = 2
-"""A range is not halved if its halves would read this many times their own rows, in row groups that they share."""
+"""A range that fits is not halved if its halves would read this many times their rows, in row groups that they share."""
+SPILL_COST = 2.5
+"""Writing a range again and reading it back costs about this many readings."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,12 @@ class Weights:
     def read_for(self, buckets: range) -> int:
         return int(self._bytes[self._shared(buckets) > 0].sum())
 
+    def rereading(self, buckets: range, pieces: int) -> float:
+        """How many times the range's rows are read, if it is read in so many pieces."""
+        width = max(len(buckets) // pieces, 1)
+        read = sum(self.read_for(buckets[start : start + width]) for start in range(0, len(buckets), width))
+        return read / max(self.of(buckets), 1)
+
     def within(self, buckets: range) -> Self:
         narrowed, kept = copy(self), self._shared(buckets) > 0
         narrowed._low, narrowed._high, narrowed._bytes = self._low[kept], self._high[kept], self._bytes[kept]
@@ -108,18 +116,25 @@ def plan(step: Step, inputs: Mapping[str, Dataset], budget: Budget, buckets: ran
     share = max(1.2 * everything.of(buckets) / (2 * budget.threads), 2 * budget.row_group_bytes)
     most = min(share, 4 * budget.partition_bytes)
 
+    def is_worth_halving(buckets: range, weights: Weights, held: int) -> bool:
+        if held <= budget.partition_bytes:
+            large = weights.of(buckets) > most or held > budget.preferred_partition_bytes
+            return large and weights.rereading(buckets, 2) < MOST_REREADING
+        if weights.rereading(buckets, 2) < 1.1:  # The halves share next to nothing.
+            return True
+        pieces = 1 << ((held - 1) // budget.partition_bytes).bit_length()
+        return pieces <= 16 and weights.rereading(buckets, pieces) < SPILL_COST
+
     def divide(
         buckets: range, weights: Weights, held: Weights, inputs: Mapping[str, Dataset]
     ) -> Iterator[PartitionWork]:
         weights, held = weights.within(buckets), held.within(buckets)
         inputs = {name: dataset.within(buckets) for name, dataset in inputs.items()}
-        weight = weights.of(buckets)
-        divisible = (weight > most or held.of(buckets) > budget.preferred_partition_bytes) and len(buckets) > 1
-        if divisible and sum(map(weights.read_for, _halves(buckets))) < MOST_REREADING * weight:
+        if len(buckets) > 1 and is_worth_halving(buckets, weights, held.of(buckets)):
             for half in _halves(buckets):
                 yield from divide(half, weights, held, inputs)
         elif weights.read_for(buckets):
-            yield PartitionWork(step, inputs, buckets, weight)
+            yield PartitionWork(step, inputs, buckets, weights.of(buckets))
 
     return list(divide(buckets, everything, held, inputs))
 
