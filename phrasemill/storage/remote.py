@@ -86,7 +86,7 @@ class RemoteStore(Store):
 
     def open(self, entry: Entry) -> BinaryIO:
         reader = io.BufferedReader(RangeReader(self, entry), BUFFER)
-        if entry.size > BUFFER:
+        if entry.size > FIRST_RANGE:
             return reader
         with reader:  # One request, however the caller seeks.
             return io.BytesIO(reader.read())
