@@ -9,6 +9,8 @@ IMPORTS = 280 * MB
 REMOTE_CLIENTS = 40 * MB
 LEAST_PER_THREAD = 96 * MB
 LEAST_MEMORY = IMPORTS + 72 * MB
+REPORT_MEMORY = 128 * MB
+"""The page's rows, histories and scripts."""
 WORKING_COPIES = 7
 """A step's peak use, with its allocator's slack, as a multiple of the partition that it holds."""
 LEAST_ROW_BYTES = 128

@@ -34,7 +34,8 @@ def build_checkpoint(task: CheckpointTask, progress: TaskProgress) -> None:
 
 def _local_engine(task: CheckpointTask) -> Engine:
     addresses = (task.corpus, task.work_dir, getattr(task.run_id.root, "out", None) or "")
-    return LocalEngine(budget_for(task.memory, task.corpus in RELEASES or not all(map(is_local, addresses))))
+    remote = task.corpus in RELEASES or not all(map(is_local, addresses))
+    return LocalEngine(budget_for(task.memory - task.run_id.root.own_memory, remote))
 
 
 def _spark_engine(task: CheckpointTask, progress: TaskProgress) -> Engine:

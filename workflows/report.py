@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from phrasemill import options
+from phrasemill.budget import REPORT_MEMORY
 from phrasemill.measures import MEASURES
 from phrasemill.periods import Contrast
 from phrasemill.phrasing import amount
@@ -32,6 +33,7 @@ class BuildReport(ResultTask, ListingOptions):
 
     version = 1
     default_ending = ".html"
+    own_memory = REPORT_MEMORY
 
     other_measures = Option(
         options.several(options.one_of(MEASURES)),

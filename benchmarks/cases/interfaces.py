@@ -10,7 +10,7 @@ from benchmarks.cases import case
 from benchmarks.corpora.recipe import Recipe
 from benchmarks.jobs import RANK_PHRASES
 from benchmarks.verdicts import Verdict, slower, within
-from phrasemill.budget import LEAST_MEMORY, MB
+from phrasemill.budget import LEAST_MEMORY, MB, REPORT_MEMORY
 
 CORPUS = Recipe(lang="eng", rows=25_000_000)
 PHRASEMILL = str(Path(sys.executable).with_name("phrasemill"))
@@ -44,6 +44,20 @@ def interfaces(bench: Bench) -> Iterator[Verdict]:
     plain = bench.time("phrasemill", CORPUS.name, [*RANK_PHRASES, *options])
     for work, command in commands.items():
         yield slower(work, bench.time("phrasemill", work, command), plain, "the plain run", at_most=None)
+
+
+@case
+def least_memory(bench: Bench) -> Iterator[Verdict]:
+    """With nothing compiled, since the compiler then takes its share."""
+    least = LEAST_MEMORY // MB
+    for words, cap in (
+        (["rank", "--out=a.parquet"], least),
+        (["trends"], least),
+        (["report", "--period=1"], least + REPORT_MEMORY // MB),
+    ):
+        command = [PHRASEMILL, *words, "--local-scheduler", *_options(bench), f"--memory={cap}MB"]
+        work = f"`{' '.join(words)}` in the least `--memory`"
+        yield within(work, bench.time("phrasemill", work, command, {"NUMBA_CACHE_DIR": "kernels"}), cap)
 
 
 @case

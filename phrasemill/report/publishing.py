@@ -33,7 +33,7 @@ def build(build: Build, request: Request, address: str) -> None:
         _without_folders, [build.work_dir.address, *request.options.values()]
     )
     name = request.corpus
-    html = environment.get_template("report.html").render(
+    html = environment.get_template("report.html").stream(
         request=request,
         title=TITLES.get(name, name if name in NAMED else name_of(name)),
         language=LANGUAGES[request.lang],
@@ -46,7 +46,7 @@ def build(build: Build, request: Request, address: str) -> None:
         hashes=[b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts.values()],
     )
     with replacing(address) as file:
-        file.write(html.encode())
+        html.dump(file, "utf-8")
     details = {
         **result_detail(address),
         "facts": request.facts,

@@ -36,6 +36,7 @@ class MeasureOptions(StopwordOptions):
         return Contrast(self.foreground, self.background) if MEASURES[self.measure].compares else None
 
     def check_options(self) -> None:
+        super().check_options()
         if self.contrast:
             self.contrast.check(self.period)
 

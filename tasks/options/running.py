@@ -10,7 +10,7 @@ from luigi.cmdline_parser import CmdlineParser
 from luigi.parameter import MissingParameterException, ParameterVisibility, UnknownParameterException
 
 from phrasemill import options
-from phrasemill.budget import MB
+from phrasemill.budget import LEAST_MEMORY, MB
 from phrasemill.checkpoints.checkpoint import WorkDir
 from phrasemill.errors import OptionError, PhrasemillError
 from phrasemill.options import one_of
@@ -27,6 +27,9 @@ class RunOptions(luigi.Task):  # type: ignore[misc]
     """Called with the task that starts a run. Unlike the handlers of Luigi's events, they may stop it."""
     end_hooks: ClassVar[list[Callable[["RunOptions"], None]]] = []
     """Called with that task once it is complete. An error in one fails the run."""
+
+    own_memory: ClassVar[int] = 0
+    """What a run of this task needs beside the steps' threads, and keeps back from them."""
 
     work_dir = Option(options.writable_address, "FOLDER", "where checkpoints and results go: a folder or s3://")
     memory = Option(
@@ -96,6 +99,8 @@ class RunOptions(luigi.Task):  # type: ignore[misc]
 
     def check_options(self) -> None:
         """Refuse options that do not go together."""
+        if self.memory < (least := LEAST_MEMORY + self.own_memory):
+            raise OptionError(f"--memory is too little; {self.task_family} needs at least {least // MB}MB")
 
     def remember(self) -> None:
         """Note in the work dir that this task was asked for, and is complete."""
