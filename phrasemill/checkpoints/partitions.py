@@ -15,7 +15,7 @@ from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.parts import BUCKETS, Dataset
 
 MOST_REREADING = 2
-"""A range that fits is not halved if its halves would read this many times their rows, in row groups that they share."""
+"""A range that fits is not halved if its halves, by sharing row groups, would read its rows this many times."""
 SPILL_COST = 2.5
 """Writing a range again and reading it back costs about this many readings."""
 
