@@ -34,6 +34,10 @@ class Budget:
         return min(self.partition_bytes, 24 * MB)
 
     @property
+    def part_bytes(self) -> int:
+        return min(self.partition_bytes, 64 * MB)
+
+    @property
     def scan_bytes(self) -> int:
         return min(self.partition_bytes // 8, MB)
 

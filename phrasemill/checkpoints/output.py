@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from phrasemill.budget import MB, Budget
+from phrasemill.budget import Budget
 from phrasemill.checkpoints.checkpoint import WorkDir
 from phrasemill.checkpoints.manifest import File, Outcome, new_tally
 from phrasemill.checkpoints.writing import sort_by_bucket, write_part
@@ -33,7 +33,7 @@ class Output:
         if len(table):
             self._tables.append(sort_by_bucket(table))
             self._held += table.nbytes
-        if self._held >= min(self.budget.partition_bytes, 64 * MB):
+        if self._held >= self.budget.part_bytes:
             self._flush()
 
     def attach(self, suffix: str, chunks: Iterable[Any]) -> None:

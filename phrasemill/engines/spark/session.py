@@ -35,6 +35,11 @@ DEFAULTS = {
 @dataclass(frozen=True)
 class ClusterBudget(Budget):
     @property
+    def part_bytes(self) -> int:
+        """After a shuffle every job reads from every part, so larger parts mean fewer requests."""
+        return min(self.partition_bytes, 128 * MB)
+
+    @property
     def row_group_bytes(self) -> int:
         """After a shuffle, a step has no more jobs than a part has row groups. Many cores need finer ones."""
         coarse = super().row_group_bytes

@@ -31,7 +31,7 @@ ENGLISH_ROWS, ENGLISH_BYTES = 3_923_370_881, 41 * 10**9
 SIZES = {"Hebrew": (252_069_581 / ENGLISH_ROWS, 16), "English": (1, 64), "10 × English": (10, 256)}
 """As multiples of English, with a cluster's cores."""
 PARTITION_BYTES = SHARD_BYTES = 256 * MB
-PART_BYTES = 64 * MB
+PART_BYTES = ClusterBudget(1, PARTITION_BYTES).part_bytes
 READ_SIZES = (MB // 2, 2 * MB, 8 * MB, PART_BYTES)
 """How much is read of a part at once, up to all of it."""
 
@@ -137,7 +137,7 @@ def test_files_and_requests_stay_few_at_ten_times_english(tmp_path, monkeypatch,
     print(f"\nA full part: {to_write} requests to write, and to read so many bytes of it {to_read}")
     for name, (times_english, cores) in SIZES.items():
         counts = planned(stages, times_english, cores)
-        files = counts["parts"] + counts["jobs"]
+        files = 2 * counts["parts"] + counts["jobs"]
         puts = to_write * (counts["parts"] + counts["spilled"]) + counts["jobs"]
         gets = sum(cost * counts[size] for size, cost in to_read.items())
         stored = f"{counts['stored'] / 10**9:.1f} GB"
