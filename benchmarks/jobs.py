@@ -7,7 +7,8 @@ from pathlib import Path
 from benchmarks.corpora.recipe import Recipe
 from phrasemill.languages import LANGUAGES
 
-PEERS = {"DuckDB": "benchmarks.peers.with_duckdb", "Polars": "benchmarks.peers.with_polars"}
+PEERS = {"Polars": "benchmarks.peers.with_polars", "DuckDB": "benchmarks.peers.with_duckdb"}
+"""The one that is usually faster runs first, next to our own run, since a shared machine's speed drifts."""
 RANK_PHRASES = (
     *(str(Path(sys.executable).with_name("luigi")), "--module", "workflows", "RankPhrases"),
     "--local-scheduler",  # Whether a luigid happens to be running must not matter.

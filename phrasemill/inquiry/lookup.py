@@ -17,6 +17,7 @@ from phrasemill.checkpoints.checkpoint import WorkDir
 from phrasemill.checkpoints.manifest import File, Manifest
 from phrasemill.checkpoints.parts import BUCKETS, Dataset
 from phrasemill.errors import InputError
+from phrasemill.keys import Keys
 from phrasemill.languages import Language
 from phrasemill.periods import WHOLE_CORPUS
 from phrasemill.ranking.listing import Listing
@@ -88,6 +89,4 @@ def cells_of(scored: pa.Table) -> tuple[Array, Array]:
 
 
 def bucket_of(phrase: str) -> int:
-    from phrasemill.keys import Keys  # Only explain needs Numba.
-
     return int(Keys(arrays.strings([phrase])).buckets()[0])
