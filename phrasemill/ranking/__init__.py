@@ -1,1 +1,1 @@
-"""From scores to a ranked list in a file. Nothing here imports Numba, so a new threshold costs little."""
+"""From scores to a ranked list in a file."""
