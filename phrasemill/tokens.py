@@ -40,7 +40,7 @@ def split_words(phrases: pa.StringArray) -> pa.StringArray:
 
 @kernel
 def _split(offsets: arrays.Array, text: Bytes, word_offsets: arrays.Array, letters: Bytes) -> None:
-    """Arrow's `split_pattern` takes four times as long. The text and the letters each end in a spare window."""
+    """Arrow's `split_pattern` is slower. The text and the letters each end in a spare window."""
     at = words = filled = wide(0)
     for end in offsets[1:]:
         while True:
