@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from phrasemill import arrays
 from phrasemill.budget import LEAST_ROW_BYTES, Budget
 from phrasemill.keys import Keys
-from phrasemill.series import Series
+from phrasemill.series import Series, bucket_order
 
 PILES = 64
 
@@ -39,9 +39,9 @@ def _summed(pieces: Iterable[Series], budget: Budget) -> Iterator[Series]:
     size = 0
     for batch in chain(_joined(pieces, 2 * budget.batch_bytes), [None]):
         if batch is not None:
-            piles = (Keys(batch.keys).buckets() // (2**16 // PILES)).astype(np.uint8)
+            piles = Keys(batch.keys).buckets() // (2**16 // PILES)
             starts = arrays.offsets_from(np.bincount(piles, minlength=PILES)).tolist()
-            held.append((batch.take(np.argsort(piles, kind="stable")), starts))
+            held.append((batch.take(bucket_order(piles)), starts))
             size += batch.nbytes
         if held and (batch is None or size >= room):
             for pile in range(PILES):

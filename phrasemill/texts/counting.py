@@ -11,7 +11,7 @@ from phrasemill.arrays import Array
 from phrasemill.checkpoints.manifest import Tally
 from phrasemill.compiled import allocating_kernel, kernel, part
 from phrasemill.keys import Keys
-from phrasemill.series import Series
+from phrasemill.series import Series, bucket_order
 from phrasemill.texts import chunks
 from phrasemill.texts.lexicon import lexicon_of, numbered
 from phrasemill.texts.settings import TextReading
@@ -47,7 +47,7 @@ def count_phrases(batch: Batch, reading: TextReading, tally: Tally) -> Series:
     slots = [arrays.take(vocabulary, ids[slot:].take(places)) for slot in range(reading.words)]
     keys = pc.binary_join_element_wise(*slots, arrays.string(" "))
     # Rows are laid out in the checkpoint's order before they are filled, which spares moving their cells.
-    by_bucket = np.argsort(Keys(keys).buckets(), kind="stable")
+    by_bucket = bucket_order(Keys(keys).buckets())
     offsets, periods, counts, volumes = _fill_rows(phrases, documents, latest, seen.take(by_bucket))
     kept = int(counts.sum())
     tally["rows"].update(read=words + others, kept=kept)
