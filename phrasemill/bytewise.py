@@ -22,9 +22,9 @@ wide = cast(type[int], np.int64)
 WINDOW = 32
 """How many bytes one mask covers. A buffer needs that many spare bytes after its text."""
 
-_BYTE, _WORD = ir.IntType(8), ir.IntType(64)
+_BYTE, _FOUR, _WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 _VECTOR = ir.VectorType(_BYTE, WINDOW)
-_SIZES = {_BYTE: 1, _WORD: 8, _VECTOR: WINDOW}
+_SIZES = {_BYTE: 1, _FOUR: 4, _WORD: 8, _VECTOR: WINDOW}
 
 
 def _operation(typer: Callable[..., Any]) -> Callable[..., int]:
@@ -66,6 +66,14 @@ def word_at(_: Any, text: Any, at: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return _load(context, builder, signature, values, _WORD)
+
+    return int64(text, int64), emit
+
+
+@_operation
+def four_at(_: Any, text: Any, at: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.zext(_load(context, builder, signature, values, _FOUR), _WORD)
 
     return int64(text, int64), emit
 
@@ -127,6 +135,28 @@ def lowest_bit(_: Any, mask: Any) -> Any:
         return builder.cttz(values[0], cgutils.false_bit)
 
     return int64(int64), emit
+
+
+@_operation
+def bit_count(_: Any, mask: Any) -> Any:
+    return int64(int64), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+@_operation
+def rarely(_: Any, condition: Any) -> Any:
+    """The condition, with a hint to keep the registers for the path on which it is false."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bit = values[0].type
+        hint = cgutils.get_or_insert_function(builder.module, ir.FunctionType(bit, [bit, bit]), "llvm.expect.i1")
+        return builder.call(hint, [values[0], bit(0)])
+
+    return numba.boolean(numba.boolean), emit
+
+
+@_operation
+def wrapping_product(_: Any, first: Any, second: Any) -> Any:
+    return int64(int64, int64), lambda context, builder, signature, values: builder.mul(*values)
 
 
 @_operation

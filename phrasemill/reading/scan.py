@@ -1,23 +1,27 @@
 """The one compiled pass over a count table: it checks each row, finds runs of one n-gram, and sums years into periods.
 
 It takes clean rows only, and sets every other line aside for `tidying` to mend or to explain. Its parts rely on a line
-feed and a spare window ending the text. They share this file because Numba's cache watches only a kernel's own file.
+feed and two spare windows ending the text. They share this file because Numba's cache watches only a kernel's own.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
+from phrasemill.arrays import Array
 from phrasemill.bytewise import (
     WINDOW,
     Bytes,
+    bit_count,
     byte_at,
     bytes_between,
     bytes_differing,
     copy_window,
+    four_at,
     lowest_bit,
     put,
+    rarely,
     wide,
     word_at,
+    wrapping_product,
     wrapping_sum,
 )
 from phrasemill.compiled import kernel, part
@@ -30,42 +34,33 @@ _TAG_SPELLINGS = np.array([f"_{tag}".rjust(8, "\0") for tag in TAGS], "S8").view
 INVALID = -1
 _LARGEST = 2**63 - 1
 _NO_PERIOD = -2
-
-Cell = tuple[int, int, int, int]
-"""A year or INVALID, where its numbers end, their count and their volumes. Undated counts have the year 0."""
-
-
-@part
-def short_number(text: Bytes, at: int, end: int) -> int:
-    """Up to four digits. They join into pairs and a four, with no branch on how many there are."""
-    digits = (word_at(text, at) << 8 * (at + 4 - end)) & 0x0F0F0F0F
-    digits = (digits * 2561 >> 8) & 0x00FF00FF
-    return (digits * 6553601 >> 16) & 0xFFFF
+SHORT_CELL_BYTES = 16
+_STRIDE = 40
+"""A cell that starts within it, and whose numbers have under eight digits, ends within two windows."""
 
 
 @part
-def short_cell(text: Bytes, at: int, inner: int, fields: int) -> Cell:
-    """Nearly all cells are a year of four digits and numbers of at most four, and are checked in one window."""
-    stops = bytes_between(text, at, NINE + 1, ZERO - 1)  # from the nine up and round to the zero: all but digits
-    left, before, count, volumes = stops, wide(-1), wide(0), wide(0)
-    usual = fields == 1 or stops & 0b11111 == 0b10000
-    for field in range(fields):
-        end = 4 if fields > 1 and field == 0 else lowest_bit(left | 1 << WINDOW - 1)
-        usual &= bool(np.uint64(end - before - 2) < 4)
-        if not usual:
-            return INVALID, at, count, volumes
-        if field == min(fields - 1, 1):
-            count = short_number(text, at + before + 1, at + end)
-        elif field == fields - 1:
-            volumes = short_number(text, at + before + 1, at + end)
-        before, left = end, left & left - 1
-    if (stops ^ bytes_between(text, at, inner, inner)) & (1 << before) - 1:
-        return INVALID, at, count, volumes
-    return short_number(text, at, at + 4) if fields > 1 else 0, at + before, count, volumes
+def short_cell(text: Bytes, at: int, end: int, inner: int, fields: int, shapes: Array) -> tuple[int, int, int]:
+    """A year or INVALID, a count and volumes. Nearly all cells are short, and known by where their digits stand."""
+    if fields > 1 and np.uint64(end - at) <= SHORT_CELL_BYTES:
+        stops = bytes_between(text, at, NINE + 1, ZERO - 1)  # from the nine up and round to the zero: all but digits
+        wanted = shapes[np.uint64(stops & (2 << end - at) - 1)]
+        if wanted and not (stops ^ bytes_between(text, at, inner, inner)) & (1 << end - at) - 1:
+            count_end = at + 5 + lowest_bit(stops >> 5)
+            both = joined_digits((four_at(text, count_end - 4) | four_at(text, end - 4) << 32) & wanted)
+            return joined_digits(four_at(text, at) & 0x0F0F0F0F) & 0xFFFF, both & 0xFFFF, both >> 32 & 0xFFFF
+    return INVALID, wide(0), wide(0)
 
 
 @part
-def any_cell(text: Bytes, at: int, inner: int, fields: int) -> Cell:
+def joined_digits(digits: int) -> int:
+    """Each half holds four digits, and is left with their number in its low 16 bits."""
+    return wrapping_product(wrapping_product(digits, 10 << 8 | 1) >> 8 & 0x00FF00FF00FF00FF, 100 << 16 | 1) >> 16
+
+
+@part
+def any_cell(text: Bytes, at: int, inner: int, fields: int) -> tuple[int, int, int, int]:
+    """A year or INVALID, where its numbers end, their count and their volumes. Undated counts have the year 0."""
     year = count = volumes = wide(0)
     for field in range(fields):
         start = at = at + (field > 0)
@@ -85,13 +80,44 @@ def any_cell(text: Bytes, at: int, inner: int, fields: int) -> Cell:
 
 
 @part
+def are_usual_cells(text: Bytes, at: int, end: int, separator: int) -> bool:
+    """Whether a 2020 row is surely clean and counted, from its first separator to its line feed. No number is read.
+
+    Each mask marks one place in all cells that start in a stride. Adding a bit to a run of digits marks its end.
+    """
+    faults = wide(0)
+    for window in range(at, end, _STRIDE):
+        digits, commas = pair_between(text, window, ZERO, NINE), pair_between(text, window, COMMA, COMMA)
+        separators = pair_between(text, window, separator, separator)
+        starts = separators & (1 << min(end - window, _STRIDE)) - 1
+        long = digits & digits >> 1
+        long &= long >> 2
+        long &= long >> 4
+        faults |= long & (1 << min(end - window, 56)) - 1
+        faults |= starts << 1 & ~pair_between(text, window, ZERO, ZERO + LAST_YEAR // 1000)
+        faults |= (starts << 2 | starts << 3 | starts << 4) & ~digits
+        stops = starts << 5
+        for _ in range(2):
+            faults |= stops & ~commas | stops << 1 & ~digits
+            stops = wrapping_sum(digits, stops << 1) & ~digits
+        faults |= stops & ~(separators | pair_between(text, window, NEWLINE, NEWLINE))
+    return not faults and byte_at(text, at + 6) != ZERO
+
+
+@part
+def pair_between(text: Bytes, at: int, low: int, high: int) -> int:
+    """`bytes_between` for two windows."""
+    return bytes_between(text, at, low, high) | bytes_between(text, at + WINDOW, low, high) << WINDOW
+
+
+@part
 def is_repeat(text: Bytes, at: int, earlier: int, size: int) -> bool:
     """Whether the `size` bytes at `earlier`, which hold no line feed, stand at `at` too."""
-    while True:
-        same = lowest_bit(bytes_differing(text, at, earlier) | 1 << WINDOW)
-        if same >= size or same < WINDOW:
-            return same >= size
+    while rarely(size > WINDOW):
+        if bytes_differing(text, at, earlier):
+            return False
         at, earlier, size = at + WINDOW, earlier + WINDOW, size - WINDOW
+    return not bytes_differing(text, at, earlier) & (1 << size) - 1
 
 
 @part
@@ -186,77 +212,92 @@ def is_tagged(keys: Bytes, start: int, end: int) -> bool:
 
 
 @kernel
+def find_line_ends(text: Bytes, size: int, ends: Array) -> int:
+    """Known beforehand, they let the processor work on several rows at once. Four are stored whether found or not."""
+    lines = wide(0)
+    for at in range(0, size, 2 * WINDOW):
+        found = pair_between(text, at, NEWLINE, NEWLINE)
+        if size - at < 2 * WINDOW:
+            found &= (1 << size - at) - 1
+        line, lines = lines, lines + bit_count(found)
+        while True:
+            for _ in range(4):
+                put(ends, line, at + lowest_bit(found))
+                line, found = line + 1, found & wrapping_sum(found, -1)
+            if not found:
+                break
+    return lines
+
+
+@kernel
 def scan(
-    text: Bytes, size: int, separator: int, period_of_year: NDArray[np.int16],
-    numbers: tuple[int, ...], repeats: bool, quoted: bool, empty_words: bool,
-    runs: int, keys: Bytes, key_offsets: NDArray[np.int32], offsets: NDArray[np.int32],
-    periods: NDArray[np.int16], sums: tuple[NDArray[np.int64], ...], set_aside: NDArray[np.int32],
-) -> tuple[int, int, int, int, int, int]:  # fmt: skip
+    text: Bytes, ends: Array, separator: int, period_of_year: Array, shapes: Array,
+    numbers: tuple[int, ...], repeats: tuple[int, ...], quoted: bool, empty_words: bool,
+    runs: int, keys: Bytes, by_run: tuple[Array, ...], by_cell: tuple[Array, ...], set_aside: Array,
+) -> tuple[int, int, int, int, bool]:  # fmt: skip
     """The outer loop takes a run of one n-gram, and the inner one a year and its counts. Cells count from 1.
 
-    It adds to the `runs` that the arrays hold already.
-    Only the length of `numbers` matters. It is part of a tuple's type, so each layout gets a scan of its own.
+    It adds to the `runs` that the arrays hold already. Only the lengths of `numbers` and `repeats` matter. They are
+    part of a tuple's type, so each layout gets a scan of its own.
     """
-    inner = COMMA if repeats else separator
-    start = lines = zero_counts = tagged = asides = overflow = wide(0)
-    key_end, cells = wide(key_offsets[runs]), wide(offsets[runs])
-    while start < size:
-        run_start, first_cell, counted_before = start, cells, lines - zero_counts
-        at = text_end = find(text, start, wide(TAB), separator)
-        clean = byte_at(text, at) == separator and is_utf8(text, start, at)
-        period, uncounted = wide(_NO_PERIOD), wide(1)
-        counts = volumes = rows = wide(0)
+    (key_offsets, offsets, rows), (periods, count_sums, volume_sums) = by_run, by_cell
+    inner = COMMA if len(repeats) else separator
+    start = line = zero_counts = tagged = asides = wide(0)
+    cells = wide(offsets[runs])
+    while line < len(ends):
+        run_start, first_cell, counted_before = start, cells, line - zero_counts
+        at, end = find(text, start, wide(TAB), separator), wide(ends[np.uint64(line)])
+        clean = byte_at(text, at) == separator and end - start <= MAX_LINE_BYTES and is_utf8(text, start, at)
+        key_start, cell_offset = wide(key_offsets[np.uint64(runs)]), at + 1 - start
+        key_end = copy_text(text, start, at, keys, key_start, quoted, empty_words)
+        dropped = is_tagged(keys, key_start, key_end)
+        if len(repeats) and dropped and clean and are_usual_cells(text, at, end, separator):
+            start, line, tagged = end + 1, line + 1, tagged + 1
+            continue
+        period, counts, volumes, at = wide(_NO_PERIOD), wide(0), wide(0), at + 1
         while clean:
-            clean, cell_start = False, at + 1
-            year, at, count, volume = short_cell(text, cell_start, inner, len(numbers))
-            if year == INVALID:
-                year, at, count, volume = any_cell(text, cell_start, inner, len(numbers))
-            if np.uint64(year) > LAST_YEAR:
-                break
-            goes_on = False
-            if byte_at(text, at) != NEWLINE:
-                goes_on = repeats and byte_at(text, at) == separator
-                if not goes_on:
-                    if byte_at(text, at) != RETURN or byte_at(text, at + 1) != NEWLINE:
-                        break
-                    at += 1
-            if at > start + MAX_LINE_BYTES:
-                break
-            clean = True
-            if count:
+            stop = min(at + lowest_bit(bytes_between(text, at, separator, separator)), end) if len(repeats) else end
+            year, count, volume = short_cell(text, at, stop, inner, len(numbers), shapes)
+            if rarely(np.uint64(year) > LAST_YEAR):
+                year, stop, count, volume = any_cell(text, at, inner, len(numbers))
+                stop += stop + 1 == end and byte_at(text, stop) == RETURN
+                ended = stop == end or (len(repeats) > 0 and byte_at(text, stop) == separator)
+                if not ended or np.uint64(year) > LAST_YEAR or stop - at > MAX_LINE_BYTES - cell_offset:
+                    clean = False
+                    break
+            if rarely(count == 0):
+                zero_counts += not len(repeats)
+            else:
                 # Where a period ends cannot be predicted, so it takes a mask and no branch.
                 row_period = period_of_year[np.uint64(year)] if len(numbers) > 1 else WHOLE_CORPUS
                 kept = -wide(row_period == period)
                 cells, period = cells + 1 + kept, row_period
                 counts, volumes = wrapping_sum(counts & kept, count), wrapping_sum(volumes & kept, volume)
-                rows = (rows & kept) + uncounted
-                overflow, uncounted = overflow | counts | volumes, 0
                 put(periods, cells, period)
-                put(sums[0], cells, counts)
-                put(sums[1], cells, volumes)
-                put(sums[2], cells, rows)
-            if goes_on:
+                put(count_sums, cells, counts)
+                put(volume_sums, cells, volumes)
+                if rarely(counts | volumes < 0):
+                    return runs, zero_counts, tagged, asides, True
+            if len(repeats) and stop != end:
+                at = stop + 1
                 continue
-            start, lines, zero_counts = at + 1, lines + 1, zero_counts + uncounted
-            if repeats or start == size or not is_repeat(text, start, run_start, text_end + 1 - run_start):
+            line += 1
+            if len(repeats):
+                zero_counts += cells == first_cell
+            if len(repeats) or line == len(ends) or not is_repeat(text, end + 1, run_start, cell_offset):
                 break
-            at, uncounted = start + text_end - run_start, 1
-        counted = lines - zero_counts - counted_before
+            at, end = end + 1 + cell_offset, wide(ends[np.uint64(line)])
+        start = end + 1
+        counted = line - zero_counts - counted_before
         if not clean:
-            at = find(text, at, wide(NEWLINE), wide(NEWLINE))
-            put(set_aside, 3 * asides, lines)
-            put(set_aside, 3 * asides + 1, start)
-            put(set_aside, 3 * asides + 2, at)
-            start, lines, asides = at + 1, lines + 1, asides + 1
-        if counted:
-            key_start, key_end = key_end, copy_text(text, run_start, text_end, keys, key_end, quoted, empty_words)
-            if is_tagged(keys, key_start, key_end):
-                key_end, tagged, counted = key_start, tagged + counted, 0
-        if counted:
+            put(set_aside, asides, line)
+            line, asides = line + 1, asides + 1
+        if counted and not dropped:
+            put(rows, runs, counted)
             put(offsets, runs, first_cell)
             runs += 1
             put(key_offsets, runs, key_end)
         else:
-            cells = first_cell
+            cells, tagged = first_cell, tagged + counted
     put(offsets, runs, cells)
-    return runs, lines, zero_counts, tagged, asides, overflow
+    return runs, zero_counts, tagged, asides, False

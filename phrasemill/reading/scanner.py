@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate, product
 from typing import BinaryIO, cast
 
 import numpy as np
@@ -16,12 +17,14 @@ from phrasemill.bytewise import WINDOW
 from phrasemill.periods import ALL_YEARS, LAST_YEAR, period_of
 from phrasemill.reading.layouts import UNDATED, Layout
 from phrasemill.reading.limits import LONG_LINE, MAX_LINE_BYTES
-from phrasemill.reading.scan import NEWLINE, scan
+from phrasemill.reading.scan import NEWLINE, SHORT_CELL_BYTES, find_line_ends, scan
 from phrasemill.reading.streams import Unreadable
 from phrasemill.series import Series
 
+SPARE = 2 * WINDOW
+"""How many bytes a buffer needs after its text."""
 _SHORTEST_CELL = len("\t1\n")
-_SUMS = ("counts", "volumes", "rows")
+_CELL_BYTES = 2 + 3 * 8
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,12 @@ class Scanned:
 
 def whole_lines(stream: BinaryIO, buffer_bytes: int) -> Iterator[tuple[bytearray, int]]:
     """One buffer again and again, with the size of the whole lines that it now starts with."""
-    buffer = bytearray(buffer_bytes + WINDOW)
+    buffer = bytearray(buffer_bytes + SPARE)
     filled = 0
     while True:
-        if filled == len(buffer) - WINDOW:
+        if filled == len(buffer) - SPARE:
             buffer = buffer + bytes(filled)
-        size = cast(io.BufferedIOBase, stream).readinto(memoryview(buffer)[filled:-WINDOW])
+        size = cast(io.BufferedIOBase, stream).readinto(memoryview(buffer)[filled:-SPARE])
         if not size:
             break
         filled += size
@@ -61,6 +64,19 @@ def _periods_of_years(width: int) -> NDArray[np.int16]:
     return np.array([period_of(year, width) for year in range(LAST_YEAR + 1)], np.int16)
 
 
+@cache
+def _shapes_of_short_cells(fields: int) -> NDArray[np.int64]:
+    """By the bits of what is no digit: the digits to keep of the four bytes that end the count, and the volumes."""
+    shapes = np.zeros(2 << SHORT_CELL_BYTES, np.int64)
+    for sizes in product(range(1, 5), repeat=fields - 1) if fields > 1 else ():
+        stops = list(accumulate((size + 1 for size in sizes), initial=4))
+        if stops[-1] <= SHORT_CELL_BYTES:
+            kept = sizes[0], sizes[-1] if fields > 2 else 0
+            mask = b"".join((b"\x0f" * size).rjust(4, b"\0") for size in kept)
+            shapes[sum(1 << stop for stop in stops)] = int.from_bytes(mask, "little")
+    return shapes
+
+
 class Scanner:
     """Scans texts of one layout into work arrays, which gather their rows until they are taken."""
 
@@ -69,49 +85,57 @@ class Scanner:
         self._quoted = quoted or layout.quoted
         self._period_of_year = _periods_of_years(period_width)
         self._runs = 0
-        self._keys, self._set_aside = np.empty(0, np.uint8), np.empty(0, np.int32)
-        self._key_offsets, self._offsets = np.zeros(1, np.int32), np.zeros(1, np.int32)
-        self._periods = np.empty(1, np.int16)
-        self._sums = tuple(np.empty(1, np.int64) for _ in _SUMS)
+        self._keys, self._ends, self._set_aside = np.empty(0, np.uint8), np.empty(0, np.int32), np.empty(0, np.int32)
+        self._by_run = tuple(np.zeros(1, np.int32) for _ in ("key offsets", "offsets", "rows"))
+        self._by_cell: tuple[Array, ...] = np.empty(1, np.int16), np.empty(1, np.int64), np.empty(1, np.int64)
 
     @property
     def held_bytes(self) -> int:
         runs, cells, key_bytes = self._held()
-        return max(key_bytes + 8 * runs + (2 + 8 * len(_SUMS)) * cells, LEAST_ROW_BYTES * runs)
+        return max(key_bytes + 8 * runs + _CELL_BYTES * cells, LEAST_ROW_BYTES * runs)
 
     def scan(self, buffer: bytearray, size: int, separator: str) -> Scanned:
-        """Scan the whole lines in `buffer[:size]`, which a spare window must follow."""
-        if len(buffer) < size + WINDOW or buffer[size - 1] != NEWLINE:
+        """Scan the whole lines in `buffer[:size]`, which SPARE bytes must follow."""
+        if len(buffer) < size + SPARE or buffer[size - 1] != NEWLINE:
             raise ValueError("The scan needs whole lines, and spare bytes after them.")
         self._make_room(size)
-        layout = self._layout
-        self._runs, lines, zero_counts, tagged, set_aside, overflow = scan(
-            np.frombuffer(buffer, np.uint8), size, ord(separator), self._period_of_year,
-            (0,) * len(layout.numbers), layout.repeats, self._quoted, layout.quoted,
-            self._runs, self._keys, self._key_offsets, self._offsets, self._periods, self._sums, self._set_aside,
+        layout, text = self._layout, np.frombuffer(buffer, np.uint8)
+        ends = self._ends[: find_line_ends(text, size, self._ends)]
+        self._runs, zero_counts, tagged, set_aside, overflow = scan(
+            text, ends, ord(separator), self._period_of_year, _shapes_of_short_cells(len(layout.numbers)),
+            (0,) * len(layout.numbers), (0,) * layout.repeats, self._quoted, layout.quoted,
+            self._runs, self._keys, self._by_run, self._by_cell, self._set_aside,
         )  # fmt: skip
-        if overflow < 0:
+        if overflow:
             raise Unreadable("the counts of one n-gram add up to more than 64 bits hold. Check the count column.")
-        return Scanned(lines, zero_counts, tagged, self._set_aside[: 3 * set_aside].reshape(-1, 3).copy())
+        lines = self._set_aside[:set_aside]
+        places = np.stack([lines, (ends[lines - 1] + 1) * (lines > 0), ends[lines]], axis=1)
+        return Scanned(len(ends), zero_counts, tagged, places)
 
     def take(self) -> Series:
-        """The rows that were scanned since the last were taken."""
+        """The rows that were scanned since the last were taken. The first cell of each run says how many it had."""
         (runs, cells, key_bytes), self._runs = self._held(), 0
-        key_buffers = (self._key_offsets[: runs + 1], self._keys[:key_bytes])
-        keys = pa.Array.from_buffers(pa.string(), runs, [None, *(pa.py_buffer(b.copy()) for b in key_buffers)])
-        values = {name: sums[1 : cells + 1].copy() for name, sums in zip(_SUMS, self._sums, strict=True)}
-        return Series(keys, self._offsets[: runs + 1].copy(), self._periods[1 : cells + 1].copy(), values)
+        key_offsets, offsets, rows_of_runs = (array[: runs + 1].copy() for array in self._by_run)
+        keys = pa.StringArray.from_buffers(runs, pa.py_buffer(key_offsets), pa.py_buffer(self._keys[:key_bytes].copy()))
+        filled, self._by_cell = self._by_cell, tuple(map(np.empty_like, self._by_cell))
+        for array in filled:
+            array.resize(cells + 1, refcheck=False)
+        periods, counts, volumes = (array[1:] for array in filled)
+        rows = np.zeros(cells, np.int64)
+        rows[offsets[:-1]] = rows_of_runs[:-1]
+        return Series(keys, offsets, periods, {"counts": counts, "volumes": volumes, "rows": rows})
 
     def _held(self) -> tuple[int, int, int]:
-        return self._runs, int(self._offsets[self._runs]), int(self._key_offsets[self._runs])
+        key_offsets, offsets, _ = self._by_run
+        return self._runs, int(offsets[self._runs]), int(key_offsets[self._runs])
 
     def _make_room(self, size: int) -> None:
         """For the worst text; a page costs memory only once it is written."""
         (runs, cells, key_bytes), most = self._held(), size // _SHORTEST_CELL + 1
-        self._keys, self._set_aside = _grown(self._keys, key_bytes, size + WINDOW), _grown(self._set_aside, 0, 3 * size)
-        self._key_offsets, self._offsets = (_grown(a, runs + 1, most) for a in (self._key_offsets, self._offsets))
-        self._periods = _grown(self._periods, cells + 1, most)
-        self._sums = tuple(_grown(sums, cells + 1, most) for sums in self._sums)
+        self._keys = _grown(self._keys, key_bytes, size + WINDOW)
+        self._ends, self._set_aside = (_grown(a, 0, size + WINDOW) for a in (self._ends, self._set_aside))
+        self._by_run = tuple(_grown(array, runs + 1, most) for array in self._by_run)
+        self._by_cell = tuple(_grown(array, cells + 1, most) for array in self._by_cell)
 
 
 def _grown(array: Array, used: int, more: int) -> Array:
@@ -125,4 +149,4 @@ def _grown(array: Array, used: int, more: int) -> Array:
 def has_tag(ngram: str) -> bool:
     """Whether the rows of this n-gram are dropped for a part-of-speech tag."""
     row = f"{ngram}\t1\n".encode(errors="replace")
-    return bool(Scanner(UNDATED, ALL_YEARS, False).scan(bytearray(row + bytes(WINDOW)), len(row), "\t").tagged)
+    return bool(Scanner(UNDATED, ALL_YEARS, False).scan(bytearray(row + bytes(SPARE)), len(row), "\t").tagged)

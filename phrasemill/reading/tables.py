@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
-from phrasemill.bytewise import WINDOW
 from phrasemill.languages import Language
 from phrasemill.reading.containers import Member, members, opened
 from phrasemill.reading.decoding import decoded
 from phrasemill.reading.forms import form_of
 from phrasemill.reading.limits import LONG_LINE, MAX_LINE_BYTES, MB
 from phrasemill.reading.rearranging import rearranged
-from phrasemill.reading.scanner import Scanned, Scanner, whole_lines
+from phrasemill.reading.scanner import SPARE, Scanned, Scanner, whole_lines
 from phrasemill.reading.shards import Shard
 from phrasemill.reading.streams import Unreadable, joined
 from phrasemill.reading.tidying import Form, Malformed, excerpt
@@ -116,7 +115,7 @@ class _Reader:
             tally.lines += lines
             if tally.gave_up:
                 break
-            if tidied and len(self._scan(tidied + bytes(WINDOW), len(tidied), "\t").set_aside):
+            if tidied and len(self._scan(tidied + bytes(SPARE), len(tidied), "\t").set_aside):
                 raise Unreadable(LONG_LINE)  # only by the quotes that tidying adds
             report()
             if self._scanner.held_bytes >= self._options.batch_bytes:
@@ -133,7 +132,7 @@ class _Reader:
         clean = rearranged(self._form, memoryview(buffer)[:size], count)
         if clean is None:
             return count, lines
-        scanned = self._scan(clean + bytes(WINDOW), len(clean), "\t")
+        scanned = self._scan(clean + bytes(SPARE), len(clean), "\t")
         set_aside = set(scanned.set_aside[:, 0].tolist())
         return count, (line for line in (lines if set_aside else ()) if line[0] in set_aside)
 

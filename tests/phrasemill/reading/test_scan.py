@@ -4,11 +4,10 @@ from collections import Counter
 
 import pytest
 
-from phrasemill.bytewise import WINDOW
 from phrasemill.periods import WHOLE_CORPUS, period_of
 from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2020
 from phrasemill.reading.scan import TAGS
-from phrasemill.reading.scanner import Scanner
+from phrasemill.reading.scanner import SPARE, Scanner
 
 LAYOUTS = [*BY_FIELDS.values(), GOOGLE_2020]
 PIECES = ["a", "b", "the", " ", " ", '"', '""', "בית", "é", "™", "😀", ",", "7", "x" * 31, "ש" * 16]
@@ -80,29 +79,55 @@ def test_scan_agrees_with_an_obvious_reader(layout):
             if TAG.search(key):
                 tagged += bool(counted)
                 continue
-            for position, numbers in enumerate(counted):
+            expected[key, "rows"] += bool(counted)
+            for numbers in counted:
                 period = period_of(numbers["year"], width) if layout.dated else WHOLE_CORPUS
                 expected[key, period, "counts"] += numbers["count"]
                 expected[key, period, "volumes"] += numbers.get("volumes", 0)
-                expected[key, period, "rows"] += position == 0
 
         # The spare bytes look like more rows, as they do in a reused buffer.
         scanner = Scanner(layout, width, quoted)
-        scanned = scanner.scan(bytearray(text + text[:WINDOW]), len(text), "\t")
+        scanned = scanner.scan(bytearray(text + text[:SPARE]), len(text), "\t")
         series, found = scanner.take(), Counter()
         for index, key in enumerate(series.keys.to_pylist()):
             for cell in range(series.offsets[index], series.offsets[index + 1]):
-                for name, values in series.values.items():
-                    found[key, int(series.periods[cell]), name] += int(values[cell])
+                found[key, "rows"] += int(series.values["rows"][cell])
+                for name in ("counts", "volumes"):
+                    found[key, int(series.periods[cell]), name] += int(series.values[name][cell])
         assert found == expected, seed
         assert [(index, text[start:end]) for index, start, end in scanned.set_aside] == set_aside, seed
         assert (scanned.lines, scanned.zero_counts, scanned.tagged) == (text.count(b"\n"), zero_counts, tagged), seed
 
 
+@pytest.mark.parametrize("layout", LAYOUTS, ids=lambda layout: layout.name)
+@pytest.mark.parametrize("ngram", [b"a b", b"a_NOUN b"])
+def test_damage_is_found_at_every_place_in_a_row(layout, ngram):
+    rng, lines = random.Random(0), []
+    for _ in range(6):
+        groups = [
+            [str(rng.randint(1500, 2019) if name == "year" else rng.randrange(10 ** rng.choice([1, 2, 3, 7])))
+             for name in layout.numbers]
+            for _ in range(12 if layout.repeats else 1)
+        ]  # fmt: skip
+        cells = "".join("\t" + ("," if layout.repeats else "\t").join(group) for group in groups).encode()
+        lines += [
+            ngram + cells[:at] + damage + cells[at + replaced :]
+            for at in range(1, len(cells) + 1)
+            for damage in (*DAMAGE, b"3")
+            for replaced in (0, 1, 2)
+            if damage != b"\n"
+        ]
+    text = b"\n".join([*lines, b""])
+    scanned = Scanner(layout, 10, False).scan(bytearray(text + bytes(SPARE)), len(text), "\t")
+    rows = [obvious_row(line, layout) for line in lines]
+    assert scanned.set_aside[:, 0].tolist() == [index for index, row in enumerate(rows) if row is None]
+    assert scanned.zero_counts == sum(not any(group["count"] for group in row[1]) for row in rows if row)
+
+
 def rows_in(*texts):
     scanner = Scanner(DECADE_COUNTS, 10, False)
     for text in texts:
-        scanner.scan(bytearray(text + bytes(WINDOW)), len(text), "\t")
+        scanner.scan(bytearray(text + bytes(SPARE)), len(text), "\t")
     return scanner.take()
 
 
@@ -119,7 +144,7 @@ def test_a_run_is_one_row_with_a_cell_for_each_period():
     assert series.offsets.tolist() == [0, 2, 3]
     assert series.periods.tolist() == [1990, 2000, 2000]
     assert series.values["counts"].tolist() == [3, 4, 8]
-    assert series.values["rows"].tolist() == [2, 1, 1]
+    assert series.values["rows"].tolist() == [3, 0, 1]
 
 
 def test_utf8_is_judged_as_python_judges_it():
