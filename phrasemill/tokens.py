@@ -11,6 +11,7 @@ from phrasemill import arrays
 from phrasemill.bytewise import WINDOW, Bytes, bytes_between, copy_window, lowest_bit, put, wide
 from phrasemill.compiled import kernel
 from phrasemill.languages import Language
+from phrasemill.plain_words import plain_words
 from phrasemill.series import Series
 from phrasemill.words import as_word, fold
 
@@ -62,59 +63,48 @@ def words_by_slot(phrases: pa.StringArray, words: int) -> list[pa.StringArray]:
 
 
 def apply_word_rules(ngrams: Series, words: int, language: Language | None) -> tuple[Series, NDArray[np.int8]]:
-    """The n-grams with folded keys, and a verdict on each. With no language, tokens stay as they are written."""
-    keys = ngrams.keys
-    verdicts = np.zeros(len(keys), np.int8)
-    unusual = np.ones(len(keys), bool)
-    if language:
-        keys = pc.ascii_lower(keys)
-        unusual = ~_matches(keys, f"^{' '.join([_plain_word(language)] * words)}$")
-    rows = np.flatnonzero(unusual)
-    if not len(rows):
-        return ngrams.with_keys(keys), verdicts
+    """A verdict on each n-gram, and the n-grams with those kept folded. With no language, tokens stay as written."""
+    keys = pc.ascii_lower(ngrams.keys) if language else ngrams.keys
+    lengths, plain = plain_words(keys, language)
+    verdicts = (lengths != words) * np.int8(Verdict.WRONG_NUMBER_OF_WORDS)
+    rows = np.flatnonzero((lengths == words) & ~plain)
+    if not language:
+        verdicts[rows] = Verdict.EMPTY_WORD
+        return ngrams, verdicts
 
-    tokens = pc.split_pattern(arrays.take(keys, rows), " ")
-    offsets = arrays.offsets_of(tokens)
-    token_verdicts = (np.diff(arrays.offsets_of(tokens.values)) == 0) * np.int8(Verdict.EMPTY_WORD)
-    if language:
-        folded, is_word = _fold_words(tokens.values, language)
-        token_verdicts = np.maximum(token_verdicts, ~is_word * np.int8(Verdict.NOT_A_WORD))
-        joined = pc.binary_join(pa.ListArray.from_arrays(tokens.offsets, folded), arrays.string(" "))
-        keys = _put(keys, rows, joined)
-    worst = np.maximum.reduceat(token_verdicts, offsets[:-1])
-    verdicts[rows] = np.where(np.diff(offsets) == words, worst, Verdict.WRONG_NUMBER_OF_WORDS)
-    return ngrams.with_keys(keys), verdicts
+    tokens = split_words(arrays.take(keys, rows))
+    unusual = np.flatnonzero(~plain_words(tokens, language)[1])
+    distinct, positions = _distinct(tokens, unusual)
+    folded = [as_word(token, language) or "" for token in distinct]
+    of_distinct = [
+        Verdict.KEPT if word else Verdict.NOT_A_WORD if token else Verdict.EMPTY_WORD
+        for token, word in zip(distinct, folded, strict=True)
+    ]
+    np.maximum.at(verdicts, rows[unusual // words], np.array(of_distinct, np.int8)[positions])
+
+    kept = np.flatnonzero(verdicts[rows] == Verdict.KEPT)
+    sources = np.arange(len(tokens))
+    sources[unusual] = len(tokens) + positions
+    spellings = pa.concat_arrays([tokens, arrays.strings(folded)])
+    by_slot = (arrays.take(spellings, sources[kept * words + slot]) for slot in range(words))
+    return ngrams.with_keys(_put(keys, rows[kept], pc.binary_join_element_wise(*by_slot, arrays.string(" ")))), verdicts
 
 
 def fold_tokens(tokens: pa.StringArray, language: Language) -> pa.StringArray:
     lowered = pc.ascii_lower(tokens)
-    rows, distinct, positions = _unusual(lowered, f"^(?:{language.plain_letters}|[!-~])*$")
+    usual = pc.match_substring_regex(lowered, f"^(?:{language.plain_letters}|[!-~])*$")
+    rows = np.flatnonzero(~arrays.to_numpy(usual))
+    distinct, positions = _distinct(lowered, rows)
     return _put(lowered, rows, arrays.take(arrays.strings(map(fold, distinct)), positions))
 
 
-def _fold_words(tokens: pa.StringArray, language: Language) -> tuple[pa.StringArray, NDArray[np.bool_]]:
-    rows, distinct, positions = _unusual(tokens, f"^{_plain_word(language)}$")
-    folded = arrays.take(arrays.strings(as_word(token, language) or "" for token in distinct), positions)
-    tokens = _put(tokens, rows, folded)
-    return tokens, np.diff(arrays.offsets_of(tokens)) > 0
-
-
-def _unusual(tokens: pa.StringArray, usual: str) -> tuple[arrays.Array, list[str], arrays.Array]:
-    """The rows that need Python, their distinct tokens, and each row's place among those."""
-    rows = np.flatnonzero(~_matches(tokens, usual))
+def _distinct(tokens: pa.StringArray, rows: arrays.Array) -> tuple[list[str], arrays.Array]:
+    """The distinct tokens of the rows that need Python, and each row's place among those."""
     encoded = pc.dictionary_encode(arrays.take(tokens, rows))
-    return rows, encoded.dictionary.to_pylist(), arrays.to_numpy(encoded.indices)
+    return encoded.dictionary.to_pylist(), arrays.to_numpy(encoded.indices)
 
 
 def _put(column: pa.StringArray, rows: arrays.Array, replacements: pa.StringArray) -> pa.StringArray:
     mask = np.zeros(len(column), bool)
     mask[rows] = True
     return pc.replace_with_mask(column, arrays.to_arrow(mask), replacements) if len(rows) else column
-
-
-def _plain_word(language: Language) -> str:
-    return f"{language.plain_initials}{language.plain_letters}*"
-
-
-def _matches(column: pa.StringArray, pattern: str) -> NDArray[np.bool_]:
-    return arrays.to_numpy(pc.match_substring_regex(column, pattern))
