@@ -74,10 +74,6 @@ def table(columns: dict[str, Any]) -> pa.Table:
     return pa.Table.from_batches([pa.RecordBatch.from_arrays(list(map(whole, arrays)), schema=pa.schema(fields))])
 
 
-def take(rows: pa.Array | pa.Table, positions: Array) -> Any:
-    return pc.take(rows, to_arrow(positions), boundscheck=False)
-
-
 def offsets_from(lengths: Array) -> NDArray[np.int32]:
     offsets = np.zeros(len(lengths) + 1, np.int32)
     np.cumsum(lengths, out=offsets[1:])

@@ -3,36 +3,14 @@
 import numpy as np
 
 from phrasemill.arrays import Array
-from phrasemill.bytewise import WINDOW, Bytes, byte_at, copy_window, lowest_bit, prefetch, put, wide, wrapping_sum
+from phrasemill.bytewise import lowest_bit, prefetch, put, wide, wrapping_sum
 from phrasemill.compiled import kernel, part
 from phrasemill.periods import WHOLE_CORPUS
 
 DROPPED = WHOLE_CORPUS - 1
 """The label of a period whose cells are left out of the sums."""
-MOST_WINDOWS = 4
 _AHEAD = 8
 """Rows are met in no order, so each is fetched from memory while this many before it are worked on."""
-
-
-@kernel
-def copy_rows(values: Bytes, width: int, offsets: Array, rows: Array, windows: int, copied: Bytes) -> None:
-    """Put the given rows end to end, each value of which takes `width` bytes.
-
-    A row's length cannot be predicted, so the same number of windows is copied of nearly all. `copied` has that
-    many to spare.
-    """
-    filled, stride = wide(0), windows * WINDOW
-    for at in range(len(rows)):
-        prefetch(values, width * offsets[np.uint64(rows[min(at + _AHEAD, len(rows) - 1)])])
-        start, end = width * offsets[np.uint64(rows[at])], width * offsets[np.uint64(rows[at] + 1)]
-        shift, filled = filled - start, filled + end - start
-        while start < end and start + stride <= len(values):
-            for window in range(start, start + stride, WINDOW):
-                copy_window(values, window, copied, window + shift)
-            start += stride
-        while start < end:
-            put(copied, start + shift, byte_at(values, start))
-            start += 1
 
 
 @kernel

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from phrasemill import arrays, cells
 from phrasemill.arrays import Array
-from phrasemill.bytewise import WINDOW
 from phrasemill.errors import InputError
 from phrasemill.keys import Keys
 from phrasemill.periods import LAST_YEAR, PERIOD_SLOTS, WHOLE_CORPUS
+from phrasemill.taking import take, take_rows
 
 PERIODS = np.arange(WHOLE_CORPUS, LAST_YEAR + 1, dtype=np.int16)
 
@@ -64,11 +64,8 @@ class Series:
         return arrays.table({key: self.keys, **self.list_columns(), "bucket": Keys(self.keys).buckets()})
 
     def take(self, rows: Array) -> Self:
-        rows = rows.astype(np.int64, copy=False)
-        offsets = arrays.offsets_from(self.lengths[rows])
-        values = {name: take_cells(array, self.offsets, rows, offsets[-1]) for name, array in self.values.items()}
-        periods = take_cells(self.periods, self.offsets, rows, offsets[-1])
-        return type(self)(arrays.take(self.keys, rows), offsets, periods, values)
+        offsets, [periods, *values] = take_rows(self.offsets, list(self._cells().values()), rows)
+        return type(self)(take(self.keys, rows), offsets, periods, dict(zip(self.values, values, strict=True)))
 
     def slice(self, start: int, end: int) -> Self:
         offsets = self.offsets[start : end + 1]
@@ -116,7 +113,7 @@ class Series:
 
     def _filled(self) -> Self:
         rows = np.flatnonzero(self.lengths)
-        return replace(self, keys=arrays.take(self.keys, rows), offsets=self.offsets[np.append(rows, len(self))])
+        return replace(self, keys=take(self.keys, rows), offsets=self.offsets[np.append(rows, len(self))])
 
     def _summed(
         self, keys: pa.StringArray, order: Array, ends: Array, names: list[str], labels: NDArray[np.int16] = PERIODS
@@ -155,7 +152,7 @@ def _grouped(column: pa.StringArray, kept: NDArray[np.bool_] | None) -> tuple[pa
     starts[distinct] = borders[:-1]
     order = np.empty(left_out, np.int32)
     cells.order_by_group(first_rows, starts, order)
-    return arrays.take(column, distinct), order, borders[1:]
+    return take(column, distinct), order, borders[1:]
 
 
 def bucket_order(buckets: Array) -> NDArray[np.int64]:
@@ -163,11 +160,3 @@ def bucket_order(buckets: Array) -> NDArray[np.int64]:
     order = np.empty(len(buckets), np.int64)
     cells.order_by_group(buckets, arrays.offsets_from(np.bincount(buckets)), order)
     return order
-
-
-def take_cells(values: Array, offsets: NDArray[np.int32], rows: NDArray[np.int64], cell_count: int) -> Array:
-    size = int(cell_count) * values.itemsize
-    windows = min(max(-(-3 * size // (2 * WINDOW * max(len(rows), 1))), 1), cells.MOST_WINDOWS)
-    taken = np.empty(size + windows * WINDOW, np.uint8)
-    cells.copy_rows(values.view(np.uint8), values.itemsize, offsets, rows, windows, taken)
-    return taken[:size].view(values.dtype)

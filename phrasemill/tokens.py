@@ -13,6 +13,7 @@ from phrasemill.compiled import kernel
 from phrasemill.languages import Language
 from phrasemill.plain_words import plain_words
 from phrasemill.series import Series
+from phrasemill.taking import take
 from phrasemill.words import as_word, fold
 
 _SPACE = ord(" ")
@@ -59,7 +60,7 @@ def _split(offsets: arrays.Array, text: Bytes, word_offsets: arrays.Array, lette
 def words_by_slot(phrases: pa.StringArray, words: int) -> list[pa.StringArray]:
     """The first word of each phrase, the second, and so on."""
     flat = split_words(phrases)
-    return [arrays.take(flat, np.arange(slot, len(flat), words)) for slot in range(words)]
+    return [take(flat, np.arange(slot, len(flat), words)) for slot in range(words)]
 
 
 def apply_word_rules(ngrams: Series, words: int, language: Language | None) -> tuple[Series, NDArray[np.int8]]:
@@ -72,7 +73,7 @@ def apply_word_rules(ngrams: Series, words: int, language: Language | None) -> t
         verdicts[rows] = Verdict.EMPTY_WORD
         return ngrams, verdicts
 
-    tokens = split_words(arrays.take(keys, rows))
+    tokens = split_words(take(keys, rows))
     unusual = np.flatnonzero(~plain_words(tokens, language)[1])
     distinct, positions = _distinct(tokens, unusual)
     folded = [as_word(token, language) or "" for token in distinct]
@@ -86,7 +87,7 @@ def apply_word_rules(ngrams: Series, words: int, language: Language | None) -> t
     sources = np.arange(len(tokens))
     sources[unusual] = len(tokens) + positions
     spellings = pa.concat_arrays([tokens, arrays.strings(folded)])
-    by_slot = (arrays.take(spellings, sources[kept * words + slot]) for slot in range(words))
+    by_slot = (take(spellings, sources[kept * words + slot]) for slot in range(words))
     return ngrams.with_keys(_put(keys, rows[kept], pc.binary_join_element_wise(*by_slot, arrays.string(" ")))), verdicts
 
 
@@ -95,12 +96,12 @@ def fold_tokens(tokens: pa.StringArray, language: Language) -> pa.StringArray:
     usual = pc.match_substring_regex(lowered, f"^(?:{language.plain_letters}|[!-~])*$")
     rows = np.flatnonzero(~arrays.to_numpy(usual))
     distinct, positions = _distinct(lowered, rows)
-    return _put(lowered, rows, arrays.take(arrays.strings(map(fold, distinct)), positions))
+    return _put(lowered, rows, take(arrays.strings(map(fold, distinct)), positions))
 
 
 def _distinct(tokens: pa.StringArray, rows: arrays.Array) -> tuple[list[str], arrays.Array]:
     """The distinct tokens of the rows that need Python, and each row's place among those."""
-    encoded = pc.dictionary_encode(arrays.take(tokens, rows))
+    encoded = pc.dictionary_encode(take(tokens, rows))
     return encoded.dictionary.to_pylist(), arrays.to_numpy(encoded.indices)
 
 

@@ -19,6 +19,7 @@ from phrasemill.budget import LEAST_ROW_BYTES
 from phrasemill.checkpoints.checkpoint import WorkDir
 from phrasemill.checkpoints.manifest import CELLS, File
 from phrasemill.series import bucket_order
+from phrasemill.taking import take
 
 MOST_ROW_GROUPS = 256
 
@@ -28,7 +29,7 @@ Span = tuple[int, int]
 
 def sort_by_bucket(table: pa.Table) -> pa.Table:
     buckets = arrays.to_numpy(table["bucket"])
-    return table if np.all(buckets[:-1] <= buckets[1:]) else arrays.take(table, bucket_order(buckets))
+    return table if np.all(buckets[:-1] <= buckets[1:]) else take(table, bucket_order(buckets))
 
 
 def write_part(work_dir: WorkDir, path: str, tables: list[pa.Table], row_group_bytes: int) -> File:

@@ -14,6 +14,7 @@ from phrasemill.checkpoints.parts import BUCKETS
 from phrasemill.ranking.listing import Listing, check_limits
 from phrasemill.ranking.order import KEY_COLUMNS, places_among, ranked_order
 from phrasemill.ranking.selection import Selection
+from phrasemill.taking import take
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def gold_ranks(build: Build, name: str, listing: Listing, gold: pa.StringArray) 
     if not found.rows:
         return []
     rows = build.dataset(found).read(BUCKETS).select(KEY_COLUMNS).combine_chunks()
-    rows = arrays.take(rows, ranked_order(rows))
+    rows = take(rows, ranked_order(rows))
     tally = build.apply(CountAhead(selection, rows), scored, f"count-{name}").tally
     steps = np.array([tally["ahead"][str(row)] + 1 for row in range(len(rows))])
     periods = arrays.to_numpy(rows["period"])

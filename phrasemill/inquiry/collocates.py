@@ -13,6 +13,7 @@ from phrasemill.inquiry.lookup import FinishedRun, cells_of
 from phrasemill.periods import WHOLE_CORPUS, Years, period_name, period_of
 from phrasemill.ranking.listing import PREVIEW_MIN_COUNT
 from phrasemill.ranking.order import first_of_each_period
+from phrasemill.taking import take
 
 
 def collocates(run: FinishedRun, text: str, top: int, min_count: int | None, years: Years | None) -> list[str]:
@@ -29,7 +30,7 @@ def collocates(run: FinishedRun, text: str, top: int, min_count: int | None, yea
         if years:
             first = period_of(years.first, listing.period_width)
             wanted = (periods == WHOLE_CORPUS) | ((periods >= first) & (periods <= years.last))
-        return [first_of_each_period(arrays.take(rows, np.flatnonzero(wanted & (counts >= n))), top) for n in least]
+        return [first_of_each_period(take(rows, np.flatnonzero(wanted & (counts >= n))), top) for n in least]
 
     for count, pieces in zip(least, zip(*run.scan(best_of), strict=True), strict=False):
         if rows := first_of_each_period(pa.concat_tables(pieces), top).to_pylist():
@@ -62,6 +63,6 @@ def _holds(phrases: pa.ChunkedArray, word: str, max_words: int) -> pa.ChunkedArr
 
 def _flat(scored: pa.Table) -> pa.Table:
     periods, offsets = cells_of(scored)
-    phrases = arrays.take(scored["phrase"], np.repeat(np.arange(len(scored)), np.diff(offsets)))
+    phrases = take(scored["phrase"], np.repeat(np.arange(len(scored)), np.diff(offsets)))
     cells = {name: arrays.to_numpy(scored[name]) for name in ("score", "count")}
     return arrays.table({"period": periods, "phrase": phrases, **cells})

@@ -10,6 +10,7 @@ from phrasemill import arrays
 from phrasemill.inquiry.lookup import FinishedRun, cells_of
 from phrasemill.periods import PERIOD_SLOTS, WHOLE_CORPUS, period_of
 from phrasemill.ranking.selection import lengths_of
+from phrasemill.taking import take
 from phrasemill.totals import FIXED_POINT
 
 
@@ -68,7 +69,7 @@ def _rows_ahead(run: FinishedRun, phrase: str, cells: list[Cell]) -> arrays.Arra
         (periods, offsets), counts = cells_of(scored), arrays.to_numpy(scored["count"])
         scores, own = arrays.to_numpy(scored["score"]), own_scores.take(periods, mode="wrap")
         ahead, tied = scores > own, np.flatnonzero(scores == own)
-        phrases = arrays.take(scored["phrase"], np.searchsorted(offsets, tied, side="right") - 1)
+        phrases = take(scored["phrase"], np.searchsorted(offsets, tied, side="right") - 1)
         earlier, lead = (
             arrays.to_numpy(pc.less(phrases, arrays.string(phrase))),
             counts[tied] - own_counts[periods[tied]],

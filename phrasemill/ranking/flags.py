@@ -5,6 +5,7 @@ from enum import IntFlag, auto
 import pyarrow as pa
 
 from phrasemill import arrays
+from phrasemill.taking import take
 
 FLAGS = "flags"
 
@@ -22,4 +23,4 @@ class Flag(IntFlag):
 
 
 def labels(bits: pa.Array) -> pa.StringArray:
-    return arrays.take(arrays.strings(Flag(n).label for n in range(2 ** len(Flag))), arrays.to_numpy(bits))
+    return take(arrays.strings(Flag(n).label for n in range(2 ** len(Flag))), arrays.to_numpy(bits))

@@ -15,6 +15,7 @@ from phrasemill import arrays
 from phrasemill.arrays import string
 from phrasemill.bytewise import WINDOW, Bytes, copy_window, wide
 from phrasemill.compiled import kernel
+from phrasemill.taking import take
 
 
 def print_numbers(column: pa.Array) -> pa.StringArray:
@@ -71,7 +72,7 @@ def _printed_by_runs(column: pa.Array) -> pa.DictionaryArray:
     bits = arrays.to_numpy(column).view(f"u{column.type.byte_width}")
     new = np.append(True, bits[1:] != bits[:-1])[: len(bits)]
     runs = np.cumsum(new, dtype=np.int32) - np.int32(1)
-    printed = print_numbers(arrays.take(column, np.flatnonzero(new)))
+    printed = print_numbers(take(column, np.flatnonzero(new)))
     return pa.DictionaryArray.from_arrays(arrays.to_arrow(runs), printed, safe=False)
 
 

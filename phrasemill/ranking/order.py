@@ -9,6 +9,7 @@ from phrasemill.arrays import Array
 from phrasemill.bytewise import byte_at, lowest_bit, prefetch, put, wide, word_at
 from phrasemill.compiled import kernel, part
 from phrasemill.periods import WHOLE_CORPUS
+from phrasemill.taking import take
 
 KEY_COLUMNS = ["period", "score", "count", "phrase"]
 _PERIOD_SHIFT = 51
@@ -45,7 +46,7 @@ def places_among(ranked: pa.Table, rows: pa.Table) -> NDArray[np.int32]:
 def first_of_each_period(rows: pa.Table, top: int) -> pa.Table:
     order = ranked_order(rows)
     periods = arrays.to_numpy(rows["period"])[order]
-    return arrays.take(rows, order[np.arange(len(order)) - np.searchsorted(periods, periods) < top])
+    return take(rows, order[np.arange(len(order)) - np.searchsorted(periods, periods) < top])
 
 
 def _columns(rows: pa.Table) -> Columns:

@@ -11,6 +11,7 @@ from phrasemill.periods import WHOLE_CORPUS, period_name
 from phrasemill.ranking.flags import FLAGS, labels
 from phrasemill.ranking.listing import Listing
 from phrasemill.ranking.selection import lengths_of
+from phrasemill.taking import take
 
 
 @dataclass(frozen=True)
@@ -41,4 +42,4 @@ class Presentation:
     def _decades(self, rows: pa.Table) -> pa.Array:
         if self.dated:
             return pc.cast(arrays.whole(rows["period"]), pa.int32())
-        return arrays.take(arrays.strings([period_name(WHOLE_CORPUS)]), np.zeros(len(rows), np.int32))
+        return take(arrays.strings([period_name(WHOLE_CORPUS)]), np.zeros(len(rows), np.int32))

@@ -15,6 +15,7 @@ from phrasemill.ranking.flags import FLAGS
 from phrasemill.ranking.listing import Listing
 from phrasemill.ranking.order import first_of_each_period
 from phrasemill.steps.columns import side_column, word_column
+from phrasemill.taking import take
 from phrasemill.totals import FIXED_POINT, by_period
 
 
@@ -50,7 +51,7 @@ class Selection:
         listed = np.flatnonzero(self._listed(periods, cells["score"], shown, out))
         if self.listing.top:
             listed = listed[_near_the_top(periods[listed], cells["score"][listed], self.listing.top)]
-        phrases = arrays.take(arrays.whole(scored["phrase"]), phrase_rows[listed])
+        phrases = take(arrays.whole(scored["phrase"]), phrase_rows[listed])
         rows = arrays.table({"period": periods[listed], "phrase": phrases} | {n: a[listed] for n, a in cells.items()})
         return first_of_each_period(rows, self.listing.top) if self.listing.top else rows
 

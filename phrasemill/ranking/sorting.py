@@ -26,6 +26,7 @@ from phrasemill.periods import WHOLE_CORPUS
 from phrasemill.ranking.formats import Format
 from phrasemill.ranking.order import KEY_COLUMNS, places_among, ranked_order
 from phrasemill.storage import Entry
+from phrasemill.taking import take
 
 PIECE = ".piece"
 ROWS_AT_A_TIME = 2**14
@@ -54,9 +55,9 @@ class SampleRows:
         sample = self.selection.rows(self.scored.read(first_buckets), out)
         cuts = min(32 * size // out.budget.preferred_partition_bytes + 16, len(BUCKETS) // 2)
         stride = len(sample) // cuts + 1
-        evenly = arrays.take(sample.select(KEY_COLUMNS), ranked_order(sample)[stride::stride])
+        evenly = take(sample.select(KEY_COLUMNS), ranked_order(sample)[stride::stride])
         splitters = pa.concat_tables([evenly, self._period_starts()])
-        return arrays.take(splitters, ranked_order(splitters)), arrays.take(sample, np.empty(0, np.intp))
+        return take(splitters, ranked_order(splitters)), take(sample, np.empty(0, np.intp))
 
     def _period_starts(self) -> pa.Table:
         """Rows that come before all others of their periods, so that no bucket spans two."""
@@ -129,7 +130,7 @@ class SortRows(Step):
             order, ranks = order[ranks <= self.top], ranks[ranks <= self.top]
         if len(order):
             chunks = [slice(start, start + ROWS_AT_A_TIME) for start in range(0, len(order), ROWS_AT_A_TIME)]
-            out.attach(PIECE, (self.format.render(self.show(arrays.take(rows, order[c]), ranks[c])) for c in chunks))
+            out.attach(PIECE, (self.format.render(self.show(take(rows, order[c]), ranks[c])) for c in chunks))
             self.note(rows, order, out)
 
 

@@ -24,6 +24,7 @@ from phrasemill.steps.columns import word_column
 from phrasemill.steps.count_words import SplitPhrases
 from phrasemill.steps.joins import Index, addressed, columns_of
 from phrasemill.steps.views import all_periods, undated
+from phrasemill.taking import take
 from phrasemill.tokens import words_by_slot
 
 ROUTE = ("mended", "one", "other", "phrase")
@@ -51,7 +52,7 @@ def _restore_s(first: pa.Array, second: pa.Array) -> Iterator[Proposal]:
         for number, (pattern, replacement) in enumerate(LONG_S):
             applies = pc.match_substring_regex(words, pattern if number < len(LONG_S) - 1 else "f.*f.")
             rows = np.flatnonzero(arrays.to_numpy(applies))
-            pair = [arrays.take(first, rows), arrays.take(second, rows)]
+            pair = [take(first, rows), take(second, rows)]
             misread, pair[slot] = pair[slot], pc.replace_substring_regex(pair[slot], pattern, replacement)
             yield rows, pc.binary_join_element_wise(*pair, string(" ")), misread, pair[slot]
 
@@ -86,7 +87,7 @@ class Propose(Step):
         for batch in partition.batches("pairs"):
             pairs = Series.from_table(batch, "phrase")
             for rows, *readings in self.rule.propose(*words_by_slot(pairs.keys, 2)):
-                pair = {"phrase": arrays.take(pairs.keys, rows), "count": pairs.values["counts"][rows]}
+                pair = {"phrase": take(pairs.keys, rows), "count": pairs.values["counts"][rows]}
                 out.add(addressed(pair | dict(zip(ROUTE, readings, strict=False)), ROUTE[0]))
 
 

@@ -12,6 +12,7 @@ from phrasemill.keys import Keys
 from phrasemill.periods import Contrast
 from phrasemill.series import Series, bucket_order
 from phrasemill.steps.views import candidates, check_sides
+from phrasemill.taking import take
 from phrasemill.tokens import split_words
 
 
@@ -28,7 +29,7 @@ class GenerateRequests(Step):
             order = bucket_order(buckets)
             asking = replace(phrases, values={}).take(order // self.words)
             slots = (order % self.words + 1).astype(np.int8)
-            requests = {"word": arrays.take(words, order), "slot": slots, "phrase": asking.keys}
+            requests = {"word": take(words, order), "slot": slots, "phrase": asking.keys}
             out.add(arrays.table({**requests, **asking.list_columns(), "bucket": buckets[order]}))
 
 

@@ -16,6 +16,7 @@ from phrasemill.series import Series
 from phrasemill.steps.filter_stopwords import add_phrases
 from phrasemill.steps.joins import addressed, held_rows
 from phrasemill.steps.views import all_periods
+from phrasemill.taking import take
 
 MOST_FORM_PER_BASE = 4
 """A base that is much rarer than its form is more likely a broken word."""
@@ -31,7 +32,7 @@ class ProposeBases(Step):
             phrases = all_periods(Series.from_table(batch, "phrase"))
             for prefix in self.prefixes:
                 rows = np.flatnonzero(arrays.to_numpy(pc.match_substring_regex(phrases.keys, f"^{prefix}[^ ]{{2}}")))
-                forms = arrays.take(phrases.keys, rows)
+                forms = take(phrases.keys, rows)
                 columns = {
                     "form": forms,
                     "base": pc.utf8_slice_codeunits(forms, len(prefix)),
@@ -68,13 +69,13 @@ class Move(Step):
     def run(self, partition: Partition, out: Output) -> None:
         if not (links := held_rows(partition, "links")):
             return
-        shortest_first = arrays.take(links, np.argsort(arrays.to_numpy(pc.binary_length(links["base"]))))
+        shortest_first = take(links, np.argsort(arrays.to_numpy(pc.binary_length(links["base"]))))
         forms, bases = Keys(arrays.whole(shortest_first["form"])), arrays.whole(shortest_first["base"])
         for batch in partition.batches("phrases"):
             phrases = Series.from_table(batch, "phrase")
             rows = forms.find(Keys(phrases.keys))
             moved = phrases.take(np.flatnonzero(rows != MISSING))
-            out.add(moved.with_keys(arrays.take(bases, rows[rows != MISSING])).to_table("phrase"))
+            out.add(moved.with_keys(take(bases, rows[rows != MISSING])).to_table("phrase"))
 
 
 class Gather(Step):

@@ -14,11 +14,12 @@ from phrasemill.checkpoints.parts import Dataset
 from phrasemill.errors import StorageError
 from phrasemill.keys import MISSING, Keys
 from phrasemill.periods import Contrast
-from phrasemill.series import Series, take_cells
+from phrasemill.series import Series
 from phrasemill.steps.columns import HYPHENATED, side_column, word_column
 from phrasemill.steps.hyphens import SpellOut
 from phrasemill.steps.joins import Index
 from phrasemill.steps.views import candidates, in_view
+from phrasemill.taking import take_rows
 from phrasemill.totals import count_by_period, sum_by_period
 
 
@@ -61,7 +62,7 @@ class MergeCounts(Step):
             if MISSING in answers or np.any(np.diff(offsets)[answers] != phrases.lengths):
                 raise StorageError("the SortDeliveries checkpoint does not match its phrases; delete it and run again")
             for slot in range(self.words):
-                delivered[field, slot] = take_cells(values, offsets, answers[slot], len(phrases.periods))
+                _, [delivered[field, slot]] = take_rows(offsets, [values], answers[slot])
         return delivered
 
     def _by_side(self, phrases: Series, delivered: dict[tuple[str, int], Array], contrast: Contrast) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from phrasemill.ranking.listing import PREVIEW_MIN_COUNT, PREVIEW_ROWS, Listing,
 from phrasemill.ranking.presentation import Presentation
 from phrasemill.ranking.selection import Selection
 from phrasemill.ranking.sorting import SortRows, opened, publish, select
+from phrasemill.taking import take
 
 PREVIEW = ".preview"
 _HIGHEST = ("highest", "highest_of_all")
@@ -34,7 +35,7 @@ class SortPhrases(SortRows):
     def note(self, rows: pa.Table, order: Array, out: Output) -> None:
         out.tally["listed"]["rows"] += len(order)
         if len(previewed := order if self.top else self._best(rows, order)):
-            out.attach(PREVIEW, [TSV.render(self.presentation.plain(arrays.take(rows, previewed)))])
+            out.attach(PREVIEW, [TSV.render(self.presentation.plain(take(rows, previewed)))])
 
     def _best(self, rows: pa.Table, order: Array) -> Array:
         if self.presentation.listing.contrast:

@@ -9,8 +9,9 @@ from phrasemill.checkpoints.build import Build
 from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.partitions import Partition, Step
 from phrasemill.keys import Keys
-from phrasemill.series import Series, bucket_order, take_cells
+from phrasemill.series import Series, bucket_order
 from phrasemill.steps.columns import word_column
+from phrasemill.taking import take, take_rows
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,11 @@ class SortDeliveries(Step):
             rows, counted_in = index.find(Keys(asked)), np.minimum(slots, self.counted_slots) - np.int8(1)
             buckets = Keys(requests.keys).buckets()
             order = bucket_order(buckets)
-            offsets = arrays.offsets_from(requests.lengths[order])
-            deliveries = {"word": arrays.take(asked, order), "slot": slots[order]}
-            deliveries["phrase"] = arrays.take(requests.keys, order)
-            for field in self.fields:
-                found = words.look_up_among(columns[field], counted_in, rows, requests)
-                deliveries[field] = arrays.lists(offsets, take_cells(found, requests.offsets, order, len(found)))
-            out.add(arrays.table({**deliveries, "bucket": buckets[order]}))
+            found = [words.look_up_among(columns[field], counted_in, rows, requests) for field in self.fields]
+            offsets, found = take_rows(requests.offsets, found, order)
+            answers = {field: arrays.lists(offsets, cells) for field, cells in zip(self.fields, found, strict=True)}
+            asking = {"word": take(asked, order), "slot": slots[order], "phrase": take(requests.keys, order)}
+            out.add(arrays.table({**asking, **answers, "bucket": buckets[order]}))
 
 
 def build(build: Build, step: SortDeliveries) -> None:

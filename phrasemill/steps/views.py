@@ -12,6 +12,7 @@ from phrasemill.errors import InputError
 from phrasemill.periods import WHOLE_CORPUS, Contrast, Years
 from phrasemill.series import PERIODS, Series
 from phrasemill.steps.columns import side_column
+from phrasemill.taking import take
 
 
 def in_view(series: Series, contrast: Contrast | None) -> Series:
@@ -34,7 +35,7 @@ def candidates(phrases: Series, contrast: Contrast | None) -> Series:
     rows = np.flatnonzero(np.logical_or.reduceat(_within(phrases.periods, contrast.foreground), phrases.offsets[:-1]))
     sides = np.array(sorted(years.first for years in contrast.sides().values()), np.int16)
     offsets = np.arange(0, 2 * len(rows) + 1, 2, dtype=np.int32)
-    both = Series(arrays.take(phrases.keys, rows), offsets, np.tile(sides, len(rows)), {})
+    both = Series(take(phrases.keys, rows), offsets, np.tile(sides, len(rows)), {})
     return replace(both, values={name: phrases.look_up(name, rows.astype(np.int32), both) for name in phrases.values})
 
 

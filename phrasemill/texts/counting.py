@@ -12,6 +12,7 @@ from phrasemill.checkpoints.manifest import Tally
 from phrasemill.compiled import allocating_kernel, kernel, part
 from phrasemill.keys import Keys
 from phrasemill.series import Series, bucket_order
+from phrasemill.taking import take
 from phrasemill.texts import chunks
 from phrasemill.texts.lexicon import lexicon_of, numbered
 from phrasemill.texts.settings import TextReading
@@ -33,7 +34,7 @@ class Batch:
 
 def count_phrases(batch: Batch, reading: TextReading, tally: Tally) -> Series:
     order = np.argsort(batch.periods, kind="stable")
-    vocabulary, ids, ends = _word_ids(arrays.take(batch.texts, order), batch.margins, reading)
+    vocabulary, ids, ends = _word_ids(take(batch.texts, order), batch.margins, reading)
     own = ids[: ends[-1]]
     words, others = int(np.count_nonzero(own >= 0)), int(np.count_nonzero(own == Gap.NOT_A_WORD))
     phrases, phrase_count = ids, len(vocabulary)
@@ -44,7 +45,7 @@ def count_phrases(batch: Batch, reading: TextReading, tally: Tally) -> Series:
     _size_rows(phrases, documents, latest)
     seen = np.flatnonzero(latest[:, _DOCUMENT] >= 0)
     places = latest[:, _PLACE][seen]
-    slots = [arrays.take(vocabulary, ids[slot:].take(places)) for slot in range(reading.words)]
+    slots = [take(vocabulary, ids[slot:].take(places)) for slot in range(reading.words)]
     keys = pc.binary_join_element_wise(*slots, arrays.string(" "))
     # Rows are laid out in the checkpoint's order before they are filled, which spares moving their cells.
     by_bucket = bucket_order(Keys(keys).buckets())
@@ -52,7 +53,7 @@ def count_phrases(batch: Batch, reading: TextReading, tally: Tally) -> Series:
     kept = int(counts.sum())
     tally["rows"].update(read=words + others, kept=kept)
     tally["dropped"].update({"not a word": others, "cut short": words - kept})
-    return Series(arrays.take(keys, by_bucket), offsets, periods, {"counts": counts, "volumes": volumes})
+    return Series(take(keys, by_bucket), offsets, periods, {"counts": counts, "volumes": volumes})
 
 
 def _word_ids(texts: pa.StringArray, margins: tuple[int, int], reading: TextReading) -> tuple[pa.Array, Array, Array]:

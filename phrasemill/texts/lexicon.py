@@ -11,6 +11,7 @@ from phrasemill import arrays
 from phrasemill.arrays import Array
 from phrasemill.keys import Keys
 from phrasemill.languages import Language
+from phrasemill.taking import take
 from phrasemill.texts.chunks import LONG_CHUNK
 from phrasemill.texts.tokenising import Gap, Token, function_words, tokens_in
 
@@ -33,7 +34,7 @@ def numbered(column: pa.StringArray) -> tuple[pa.StringArray, Array]:
     distinct = np.flatnonzero(first_rows == np.arange(len(column), dtype=np.int32))
     places = np.empty(len(column), np.int32)
     places[distinct] = np.arange(len(distinct), dtype=np.int32)
-    return arrays.take(column, distinct), places.take(first_rows)
+    return take(column, distinct), places.take(first_rows)
 
 
 def lexicon_of(chunks: pa.StringArray, language: Language, raw: bool) -> Lexicon:
@@ -50,12 +51,12 @@ def lexicon_of(chunks: pa.StringArray, language: Language, raw: bool) -> Lexicon
         function_word = arrays.to_numpy(pc.is_in(lowered, arrays.strings(function_words(language))))
         plain &= ~(function_word & arrays.to_numpy(pc.ascii_is_title(cores)))
     plain_rows, other_rows = np.flatnonzero(plain), np.flatnonzero(~plain)
-    other_lengths, other_gaps, other_words = _read_one_by_one(arrays.take(chunks, other_rows), language, raw)
+    other_lengths, other_gaps, other_words = _read_one_by_one(take(chunks, other_rows), language, raw)
 
     lengths = 1 + before.astype(np.int32) + after
     lengths[other_rows] = other_lengths
     offsets = arrays.offsets_from(lengths)
-    words, ids = numbered(pa.concat_arrays([arrays.take(cores if raw else lowered, plain_rows), *other_words]))
+    words, ids = numbered(pa.concat_arrays([take(cores if raw else lowered, plain_rows), *other_words]))
     entries = np.full(offsets[-1], Gap.PUNCTUATION, np.int32)
     entries[(offsets[:-1] + before)[plain_rows]] = np.where(
         is_word[plain_rows] | raw, ids[: len(plain_rows)], Gap.NOT_A_WORD

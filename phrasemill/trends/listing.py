@@ -11,6 +11,7 @@ from phrasemill.arrays import Array
 from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.parts import BUCKETS, Dataset
 from phrasemill.ranking.order import first_of_each_period
+from phrasemill.taking import take
 from phrasemill.trends import TRENDS, TrendLimits
 
 CAUSES = ("frequency", "association")
@@ -42,7 +43,7 @@ class TrendLists:
             listed &= (cells["period"] >= years.first) & (cells["period"] <= years.last)
         numbers = np.searchsorted(self.periods, cells["period"]) * len(TRENDS) + trends
         columns = {name: scored[name] for name in scored.column_names if name not in ("trend", "bucket")}
-        rows = arrays.take(arrays.table(columns | {"period": numbers.astype(np.int16)}), np.flatnonzero(listed))
+        rows = take(arrays.table(columns | {"period": numbers.astype(np.int16)}), np.flatnonzero(listed))
         return first_of_each_period(rows, self.limits.top) if self.limits.top else rows
 
     def best(self, scored: Dataset, out: Output) -> pa.Table:
@@ -57,11 +58,11 @@ class TrendLists:
         """The columns of a TSV row."""
         places, trends = np.divmod(arrays.to_numpy(rows["period"]), len(TRENDS))
         frequency, association = (arrays.to_numpy(rows[f"{cause}_change"]) for cause in CAUSES)
-        causes = arrays.take(arrays.strings(CAUSES), (association / frequency >= 0.5).astype(np.int8))
+        causes = take(arrays.strings(CAUSES), (association / frequency >= 0.5).astype(np.int8))
         return pa.table(
             {
                 "decade": arrays.to_arrow(np.array(self.periods, np.int32)[places]),
-                "trend": arrays.take(arrays.strings(TRENDS), trends),
+                "trend": take(arrays.strings(TRENDS), trends),
                 "phrase": rows["phrase"],
                 "score": rows["score"],
                 "cause": _where(~np.isnan(association), causes),

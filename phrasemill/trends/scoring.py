@@ -11,6 +11,7 @@ from phrasemill.checkpoints.build import Build
 from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.partitions import Partition, Step
 from phrasemill.steps.columns import word_column
+from phrasemill.taking import take
 from phrasemill.totals import by_period, count_by_period
 from phrasemill.trends import rules
 from phrasemill.trends.rules import Side
@@ -101,8 +102,8 @@ class Cells:
         return arrays.table(
             {
                 "period": self._calendar.periods[self._places[marks.cells] + fades],
-                "trend": arrays.take(arrays.strings([trend]), np.zeros(len(rows), np.int32)),
-                "phrase": arrays.take(self._merged["phrase"], rows),
+                "trend": take(arrays.strings([trend]), np.zeros(len(rows), np.int32)),
+                "phrase": take(self._merged["phrase"], rows),
                 "score": marks.scores,
                 "count": now.count.astype(np.int64),
                 "earlier_count": before.count.astype(np.int64),
