@@ -96,9 +96,10 @@ def _member(name: str, stream: BinaryIO) -> Member:
 
 def _unpacked(container: Container, packed: BinaryIO) -> BinaryIO:
     if container is Container.GZIP:
-        from isal import igzip
+        from isal.isal_zlib import _GzipReader
 
-        return joined([], cast(BinaryIO, igzip.open(packed)), _isal_error())  # type: ignore[no-untyped-call]
+        # `igzip.open` wraps this reader in a file whose `readinto` copies every byte once more.
+        return joined([], cast(BinaryIO, _GzipReader(packed, _READ_BYTES)), _isal_error())
     if container is Container.BZIP2:
         import bz2
 

@@ -290,7 +290,9 @@ def scan(
         start = end + 1
         counted = line - zero_counts - counted_before
         if not clean:
-            put(set_aside, asides, line)
+            put(set_aside, 3 * asides, line)
+            put(set_aside, 3 * asides + 1, ends[np.uint64(line - 1)] + 1 if line else 0)
+            put(set_aside, 3 * asides + 2, end)
             line, asides = line + 1, asides + 1
         if counted and not dropped:
             put(rows, runs, counted)

@@ -108,9 +108,7 @@ class Scanner:
         )  # fmt: skip
         if overflow:
             raise Unreadable("the counts of one n-gram add up to more than 64 bits hold. Check the count column.")
-        lines = self._set_aside[:set_aside]
-        places = np.stack([lines, (ends[lines - 1] + 1) * (lines > 0), ends[lines]], axis=1)
-        return Scanned(len(ends), zero_counts, tagged, places)
+        return Scanned(len(ends), zero_counts, tagged, self._set_aside[: 3 * set_aside].reshape(-1, 3).copy())
 
     def take(self) -> Series:
         """The rows that were scanned since the last were taken. The first cell of each run says how many it had."""
@@ -133,7 +131,7 @@ class Scanner:
         """For the worst text; a page costs memory only once it is written."""
         (runs, cells, key_bytes), most = self._held(), size // _SHORTEST_CELL + 1
         self._keys = _grown(self._keys, key_bytes, size + WINDOW)
-        self._ends, self._set_aside = (_grown(a, 0, size + WINDOW) for a in (self._ends, self._set_aside))
+        self._ends, self._set_aside = _grown(self._ends, 0, size + WINDOW), _grown(self._set_aside, 0, 3 * size)
         self._by_run = tuple(_grown(array, runs + 1, most) for array in self._by_run)
         self._by_cell = tuple(_grown(array, cells + 1, most) for array in self._by_cell)
 

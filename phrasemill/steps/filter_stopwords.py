@@ -33,9 +33,10 @@ class FilterStopwords(Step):
             tokens = fold_tokens(tokens, self.fold_as) if self.fold_as else tokens
             is_stop_word = Keys(arrays.strings(self.stop_words)).find(Keys(tokens)) != MISSING
             stopped = is_stop_word[:: self.words] | is_stop_word[self.words - 1 :: self.words]
-        occurrences = np.add.reduceat(phrases.values["counts"], phrases.offsets[:-1]).astype(np.float64)
-        out.tally["occurrences"].update(read=int(occurrences.sum()), stopped=int(occurrences[stopped].sum()))
-        add_phrases(phrases.sum_by_key(~stopped), out)
+        kept = phrases.sum_by_key(~stopped)
+        before, after = (int(some.values["counts"].sum(dtype=np.float64)) for some in (phrases, kept))
+        out.tally["occurrences"].update(read=before, stopped=before - after)
+        add_phrases(kept, out)
 
 
 def add_phrases(phrases: Series, out: Output) -> None:

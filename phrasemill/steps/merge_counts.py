@@ -68,10 +68,12 @@ class MergeCounts(Step):
     def _by_side(self, phrases: Series, delivered: dict[tuple[str, int], Array], contrast: Contrast) -> dict[str, Any]:
         own = {(field, range(self.words)): cells for field, cells in phrases.values.items()}
         of_words = {(field, range(slot, slot + 1)): cells for (field, slot), cells in delivered.items()}
+        later = max(years.first for years in contrast.sides().values())
+        places = {side: int(years.first == later) for side, years in contrast.sides().items()}
         return {
-            side_column(side, field, slots): cells[phrases.periods == years.first]
+            side_column(side, field, slots): cells[places[side] :: 2]
             for (field, slots), cells in (own | of_words).items()
-            for side, years in contrast.sides().items()
+            for side in contrast.sides()
         }
 
 
