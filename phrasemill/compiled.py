@@ -13,15 +13,20 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class _QuickCache(FunctionCache):  # type: ignore[misc]
     """Numba loads all of its compiler before it looks in its cache: 0.3 s and 25 MB that a hit never needs."""
 
+    def __init__(self, function: Callable[..., Any], counts_references: bool) -> None:
+        super().__init__(function)
+        self._counts_references = counts_references
+
     def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
+        if self._counts_references:
+            rtsys.initialize(context)
         return self._load_overload(signature, context)
 
 
 def kernel(function: Function, counts_references: bool = False) -> Function:
     """Its caller gives it all of its arrays, so it needs no reference counts."""
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=counts_references)(function)
-    compiled._cache = _QuickCache(function)
+    compiled._cache = _QuickCache(function, counts_references)
     return cast(Function, compiled)
 
 

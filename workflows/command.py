@@ -7,6 +7,7 @@ import os
 import sys
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from types import TracebackType
 
@@ -32,6 +33,8 @@ def install() -> None:
     logging.getLogger("luigi-interface").addFilter(_WithoutTracebacks())
     if Path(sys.argv[0]).name in ("luigi", "phrasemill"):
         sys.excepthook = _explain_uncaught
+        # Luigi would build its parser of some 600 options nine times, which takes longer than a small run.
+        CmdlineParser._build_parser = staticmethod(cache(CmdlineParser._build_parser))
 
 
 def our_tasks() -> dict[str, type[RunOptions]]:

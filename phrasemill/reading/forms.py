@@ -52,9 +52,11 @@ def _sample(head: bytes, encoding: str) -> list[str]:
 
 def _form_in(head: bytes, encoding: str) -> Form:
     lines = _sample(head, encoding)
-    votes = {
-        separator: Counter(filter(None, (_layout(line, separator) for line in lines))) for separator in _SEPARATORS
-    }
+    votes = {}
+    for separator in _SEPARATORS:
+        votes[separator] = Counter(filter(None, (_layout(line, separator) for line in lines)))
+        if 2 * votes["\t"].total() >= len(lines):
+            break  # No other can win.
     # A row split at the commas of its numbers looks like a row too, so the comma yields to a tab or a semicolon.
     most = max(vote.total() for vote in votes.values())
     separator = next(separator for separator, vote in votes.items() if 2 * vote.total() >= most)
