@@ -16,6 +16,8 @@ from phrasemill.checkpoints.parts import BUCKETS, Dataset
 
 MOST_REREADING = 2
 """A range that fits is not halved if its halves, by sharing row groups, would read its rows this many times."""
+LITTLE_REREADING = 1.1
+"""Below this, halves share next to nothing."""
 SPILL_COST = 2.5
 """Writing a range again and reading it back costs about this many readings."""
 
@@ -118,9 +120,10 @@ def plan(step: Step, inputs: Mapping[str, Dataset], budget: Budget, buckets: ran
 
     def is_worth_halving(buckets: range, weights: Weights, held: int) -> bool:
         if held <= budget.partition_bytes:
-            large = weights.of(buckets) > most or held > budget.preferred_partition_bytes
-            return large and weights.rereading(buckets, 2) < MOST_REREADING
-        if weights.rereading(buckets, 2) < 1.1:  # The halves share next to nothing.
+            if weights.of(buckets) > most:
+                return weights.rereading(buckets, 2) < MOST_REREADING
+            return held > budget.preferred_partition_bytes and weights.rereading(buckets, 2) < LITTLE_REREADING
+        if weights.rereading(buckets, 2) < LITTLE_REREADING:
             return True
         pieces = 1 << ((held - 1) // budget.partition_bytes).bit_length()
         return pieces <= 16 and weights.rereading(buckets, pieces) < SPILL_COST
