@@ -3,12 +3,15 @@
 import numpy as np
 
 from phrasemill.arrays import Array
-from phrasemill.bytewise import lowest_bit, prefetch, put, wide, wrapping_sum
+from phrasemill.bytewise import WINDOW, copy_window, lowest_bit, prefetch, put, wide, wrapping_sum
 from phrasemill.compiled import kernel, part
 from phrasemill.periods import WHOLE_CORPUS
 
 DROPPED = WHOLE_CORPUS - 1
 """The label of a period whose cells are left out of the sums."""
+_AT_ONCE = WINDOW // 2
+SPARE_CELLS = _AT_ONCE + WINDOW
+"""Cells are copied by whole windows, so the sums need this many more than they will hold."""
 _AHEAD = 8
 """Rows are met in no order, so each is fetched from memory while this many before it are worked on."""
 
@@ -30,7 +33,7 @@ def mark_periods(periods: Array, present: Array) -> None:
 @kernel
 def sum_rows(
     offsets: Array, periods: Array, values: tuple[Array, ...], order: Array, ends: Array,
-    place_of: Array, labels: Array, seen: Array, running: Array,
+    place_of: Array, labels: Array, relabelled: bool, seen: Array, running: Array,
     new_offsets: Array, new_periods: Array, sums: tuple[Array, ...],
 ) -> bool:  # fmt: skip
     """One row for each group of `order`, with each label once and in order. False if a sum passed 63 bits.
@@ -43,14 +46,14 @@ def sum_rows(
     filled = member = signs = wide(0)
     for group in range(len(ends)):
         in_use = wide(0)
-        if slots == 1 and ends[group] == member + 1:
-            _fetch(offsets[np.uint64(order[min(member + _AHEAD, len(order) - 1)])], periods, values)
+        if slots == 1 and not relabelled and ends[group] == member + 1:
+            _fetch(member, order, slots, offsets, periods, values)
             row = np.uint64(order[np.uint64(member)])
             start, end = offsets[row], offsets[row + np.uint64(1)]
-            if _copy_if_ascending(start, end, periods, values, place_of, labels, filled, new_periods, sums):
+            if _copy_if_ascending(start, end, periods, values, filled, new_periods, sums):
                 filled, member = filled + end - start, member + 1
         while member < ends[group]:
-            _fetch(offsets[np.uint64(order[min(member + _AHEAD, len(order) - 1)]) // np.uint64(slots)], periods, values)
+            _fetch(member, order, slots, offsets, periods, values)
             row, slot = divmod(np.uint64(order[np.uint64(member)]), np.uint64(slots))
             for cell in range(np.uint64(offsets[row]), np.uint64(offsets[row + np.uint64(1)])):
                 place = wide(place_of[np.uint64(periods[cell] - WHOLE_CORPUS)])
@@ -77,28 +80,33 @@ def sum_rows(
 
 @part
 def _copy_if_ascending(
-    start: int, end: int, periods: Array, values: tuple[Array, ...], place_of: Array, labels: Array,
-    to: int, new_periods: Array, sums: tuple[Array, ...],
+    start: int, end: int, periods: Array, values: tuple[Array, ...], to: int, new_periods: Array, sums: tuple[Array, ...]
 ) -> bool:  # fmt: skip
     """Most rows are alone with their key and in order, so that there is nothing to add up."""
-    previous = wide(DROPPED)
-    for cell in range(np.uint64(start), np.uint64(end)):
-        label = labels[np.uint64(place_of[np.uint64(periods[cell] - WHOLE_CORPUS)])]
-        if label <= previous:
+    if end + SPARE_CELLS > len(periods):
+        return False
+    for at in range(start, end, _AT_ONCE):
+        falls = np.int32(0)
+        for cell in range(_AT_ONCE):
+            falls |= np.int32(periods[np.uint64(at + cell)] >= periods[np.uint64(at + cell + 1)]) << cell
+        if lowest_bit(falls) < end - at - 1:
             return False
-        put(new_periods, to, label)
+        copy_window(periods, at, new_periods, to)
         for column in range(len(values)):
-            put(sums[column], to, values[column][cell])
-        previous, to = label, to + 1
+            for cell in range(0, _AT_ONCE, WINDOW // 8):
+                copy_window(values[column], at + cell, sums[column], to + cell)
+        to += _AT_ONCE
     return True
 
 
 @part
-def _fetch(cell: int, periods: Array, values: tuple[Array, ...]) -> None:
-    prefetch(periods, cell)
+def _fetch(member: int, order: Array, slots: int, offsets: Array, periods: Array, values: tuple[Array, ...]) -> None:
+    last = len(order) - 1
+    prefetch(offsets, np.uint64(order[np.uint64(min(member + 2 * _AHEAD, last))]) // np.uint64(slots))
+    cell = offsets[np.uint64(order[np.uint64(min(member + _AHEAD, last))]) // np.uint64(slots)]
+    prefetch(periods, cell), prefetch(periods, cell + _AT_ONCE)
     for column in range(len(values)):
-        prefetch(values[column], cell)
-        prefetch(values[column], cell + 8)
+        prefetch(values[column], cell), prefetch(values[column], cell + 8), prefetch(values[column], cell + 15)
 
 
 @kernel

@@ -121,9 +121,9 @@ class Series:
         present = np.zeros(PERIOD_SLOTS, bool)
         cells.mark_periods(self.periods, present)
         used = np.unique(labels[present])
-        places = np.searchsorted(used, labels).astype(np.int16), used
+        places = np.searchsorted(used, labels).astype(np.int16), used, labels is not PERIODS
         work = np.zeros(len(used) // 64 + 1, np.int64), np.zeros(len(used) * len(names), np.int64)
-        most = min(len(self.periods) * len(names) // len(self.values), len(keys) * len(used)) + 1
+        most = min(len(self.periods) * len(names) // len(self.values), len(keys) * len(used)) + cells.SPARE_CELLS
         offsets, periods = np.zeros(len(keys) + 1, np.int32), np.empty(most, np.int16)
         sums = tuple(np.empty(most, np.int64) for _ in names)
         rows = self.offsets, self.periods, tuple(self.values.values()), order, ends

@@ -35,6 +35,9 @@ def cells_of(series, values):
 def random_rows(rng):
     keys = ["", "a", "ab", "ba", "בית ספר", "x" * 300, *map(str, range(rng.randint(0, 40)))]
     cells = [[(rng.choice(PERIODS), rng.randint(0, 2**50)) for _ in range(rng.randint(1, 5))] for _ in range(60)]
+    for row in cells[::7]:
+        row[:] = [(period, rng.randint(0, 2**50)) for period in range(rng.choice([15, 16, 17, 32, 33, 40]))]
+        row[rng.randrange(len(row))] = rng.choice(row)
     return [(rng.choice(keys), row) for row in cells[: rng.randint(0, 60)]]
 
 
