@@ -80,7 +80,8 @@ def sum_rows(
 
 @part
 def _copy_if_ascending(
-    start: int, end: int, periods: Array, values: tuple[Array, ...], to: int, new_periods: Array, sums: tuple[Array, ...]
+    start: int, end: int, periods: Array, values: tuple[Array, ...],
+    to: int, new_periods: Array, sums: tuple[Array, ...],
 ) -> bool:  # fmt: skip
     """Most rows are alone with their key and in order, so that there is nothing to add up."""
     if end + SPARE_CELLS > len(periods):

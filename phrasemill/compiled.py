@@ -1,5 +1,6 @@
 """How kernels are compiled: cached on disk, and free of the GIL so that threads use every core."""
 
+import gc
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -21,6 +22,10 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
         if self._counts_references:
             rtsys.initialize(context)
         return self._load_overload(signature, context)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        super().save_overload(signature, compiled)
+        gc.collect(1)  # The compiler leaves many cycles, which would count against `--memory` for the whole run.
 
 
 def kernel(function: Function, counts_references: bool = False) -> Function:

@@ -115,10 +115,7 @@ class Scanner:
         (runs, cells, key_bytes), self._runs = self._held(), 0
         key_offsets, offsets, rows_of_runs = (array[: runs + 1].copy() for array in self._by_run)
         keys = pa.StringArray.from_buffers(runs, pa.py_buffer(key_offsets), pa.py_buffer(self._keys[:key_bytes].copy()))
-        filled, self._by_cell = self._by_cell, tuple(map(np.empty_like, self._by_cell))
-        for array in filled:
-            array.resize(cells + 1, refcheck=False)
-        periods, counts, volumes = (array[1:] for array in filled)
+        periods, counts, volumes = (array[1 : cells + 1].copy() for array in self._by_cell)
         rows = np.zeros(cells, np.int64)
         rows[offsets[:-1]] = rows_of_runs[:-1]
         return Series(keys, offsets, periods, {"counts": counts, "volumes": volumes, "rows": rows})
