@@ -13,7 +13,10 @@ from phrasemill.taking import take
 
 KEY_COLUMNS = ["period", "score", "count", "phrase"]
 _PERIOD_SHIFT = 51
-_ROW_BITS, _DIGIT_BITS = 30, 11
+_ROW_BITS, _KEY_BITS, _DIGIT_BITS = 30, 32, 11
+_ROW, _ENDS_RUN = (1 << _ROW_BITS) - 1, 1 << _ROW_BITS + _KEY_BITS
+"""While it is sorted, an element of the order holds its row, a key above that, and a mark at the top."""
+_SHORT_RUN = 128
 _AHEAD = 16
 
 Columns = tuple[Array, Array, Array, Array, Array]
@@ -21,18 +24,8 @@ Columns = tuple[Array, Array, Array, Array, Array]
 
 
 def ranked_order(rows: pa.Table) -> NDArray[np.int64]:
-    """A radix sort on the leading bits that differ between the rows, and a merge sort of each run of ties."""
-    columns = _columns(rows)
-    keys = columns[0]
-    order: NDArray[np.int64] = keys - (keys.min() if len(keys) else 0)
-    order >>= max(int(order.max(initial=0)).bit_length() + _ROW_BITS - 63, 0)
-    order <<= _ROW_BITS
-    order |= np.arange(len(rows))
-    spare = np.empty_like(order)
-    for shift in range(_ROW_BITS, 63, _DIGIT_BITS):
-        _sort_by_digit(order, shift, np.zeros(2**_DIGIT_BITS, np.int32), spare)
-        order, spare = spare, order
-    _order_ties(columns, order, spare)
+    order = np.arange(len(rows))
+    _sort(_columns(rows), order, np.empty_like(order), np.empty(2**_DIGIT_BITS, np.int32))
     return order
 
 
@@ -60,9 +53,14 @@ def _columns(rows: pa.Table) -> Columns:
 def _coarse_keys(periods: Array, score_bits: Array, keys: Array) -> None:
     """The period and the score's leading bits in one number, which never falls along the order."""
     for row in range(len(keys)):
-        descending = score_bits[row] ^ (~(score_bits[row] >> 63) & 2**63 - 1)
-        leading = descending >> 64 - _PERIOD_SHIFT & (1 << _PERIOD_SHIFT) - 1
+        leading = _descending(score_bits[row]) >> 64 - _PERIOD_SHIFT & (1 << _PERIOD_SHIFT) - 1
         keys[row] = periods[row] - WHOLE_CORPUS << _PERIOD_SHIFT | leading
+
+
+@part
+def _descending(score_bits: int) -> int:
+    """Without a sign, these bits rise as the score falls."""
+    return score_bits ^ (~(score_bits >> 63) & 2**63 - 1)
 
 
 @part
@@ -78,20 +76,121 @@ def _precedes(columns: Columns, row: int, others: Columns, other: int) -> bool:
         return bool(counts[own] > other_counts[its])
     at, other_at = wide(offsets[own]), wide(other_offsets[its])
     left, other_left = offsets[np.uint64(row + 1)] - at, other_offsets[np.uint64(other + 1)] - other_at
-    same, shared = wide(0), min(left, other_left)
-    if shared >= 8:
-        same = lowest_bit(word_at(text, at) ^ word_at(other_text, other_at)) >> 3
-    while same < shared:
-        if byte_at(text, at + same) != byte_at(other_text, other_at + same):
-            return byte_at(text, at + same) < byte_at(other_text, other_at + same)
-        same += 1
+    same = _same_bytes(text, at, other_text, other_at, min(left, other_left))
+    if same < min(left, other_left):
+        return byte_at(text, at + same) < byte_at(other_text, other_at + same)
     return bool(left < other_left)
 
 
+@part
+def _same_bytes(text: Array, at: int, other_text: Array, other_at: int, most: int) -> int:
+    same = wide(0)
+    while same + 8 <= most:
+        differing = word_at(text, at + same) ^ word_at(other_text, other_at + same)
+        if differing:
+            return same + (lowest_bit(differing) >> 3)
+        same += 8
+    while same < most and byte_at(text, at + same) == byte_at(other_text, other_at + same):
+        same += 1
+    return same
+
+
 @kernel
+def _sort(columns: Columns, order: Array, spare: Array, starts: Array) -> None:
+    """Each run of ties is split by the leading bits in which its rows differ, until none is left."""
+    keys, scores, counts, offsets, text = columns
+    start, last = wide(0), len(order) - 1
+    at = max(last, 0)
+    while at <= last:
+        ahead = order[np.uint64(min(at + 2 * _AHEAD, last))] & _ROW
+        prefetch(keys, ahead), prefetch(scores, ahead), prefetch(counts, ahead), prefetch(offsets, ahead)
+        prefetch(text, offsets[np.uint64(order[np.uint64(min(at + _AHEAD, last))] & _ROW)])
+        run_ends = at == last or order[np.uint64(at)] >= _ENDS_RUN
+        order[np.uint64(at)] &= _ROW
+        at += 1
+        if run_ends:
+            run = order[start:at]
+            if len(run) > 1 and (_add_numbers(columns, run) or _add_text(columns, run)):
+                _split(run, spare[start:at], starts)
+                at = start
+            start = at
+
+
+@part
+def _add_numbers(columns: Columns, run: Array) -> bool:
+    """Key the rows by the first number in which they differ, if any."""
+    for place in range(3):
+        low = high = _number(columns, run[0], place)
+        for row in run:
+            low, high = min(low, _number(columns, row, place)), max(high, _number(columns, row, place))
+        if low < high:
+            shift = wide(0)
+            while high - low >> shift >> _KEY_BITS:
+                shift += 1
+            for at in range(len(run)):
+                run[at] |= _number(columns, run[at], place) - low >> shift << _ROW_BITS
+            return True
+    return False
+
+
+@part
+def _number(columns: Columns, row: int, place: int) -> int:
+    keys, scores, counts, _, _ = columns
+    if place == 1:
+        return _descending(np.float64(scores[np.uint64(row)]).view(np.int64)) & (1 << 64 - _PERIOD_SHIFT) - 1
+    return wide(-counts[np.uint64(row)] if place else keys[np.uint64(row)])
+
+
+@part
+def _add_text(columns: Columns, run: Array) -> bool:
+    """Key the rows by the four bytes that follow what all their phrases start with, if those differ."""
+    offsets, text = columns[3:]
+    first = wide(offsets[run[0]])
+    shared = offsets[run[0] + 1] - first
+    for row in run:
+        at = wide(offsets[np.uint64(row)])
+        shared = _same_bytes(text, first, text, at, min(shared, offsets[np.uint64(row + 1)] - at))
+    differing = wide(0)
+    for place in range(len(run)):
+        key, start, end = wide(0), offsets[np.uint64(run[place])] + shared, offsets[np.uint64(run[place] + 1)]
+        for at in range(start, start + _KEY_BITS // 8):
+            key = key << 8 | (byte_at(text, at) if at < end else 0)
+        key = max(key, wide(start < end))  # A phrase that has ended comes before one that goes on with zeros.
+        run[place] |= key << _ROW_BITS
+        differing |= key
+    return differing != 0
+
+
+@part
+def _split(run: Array, spare: Array, starts: Array) -> None:
+    """Sort by key, and mark where each key ends."""
+    source, target = run, spare
+    if len(run) > _SHORT_RUN:
+        for shift in range(_ROW_BITS, _ROW_BITS + _KEY_BITS, _DIGIT_BITS):
+            _sort_by_digit(source, shift, starts, target)
+            source, target = target, source
+    else:
+        _sort_by_insertion(run)
+    for at in range(len(run)):
+        run[at] = source[at] | _ENDS_RUN * (at == len(run) - 1 or source[at] ^ source[at + 1] > _ROW)
+
+
+@part
+def _sort_by_insertion(numbers: Array) -> None:
+    for at in range(1, len(numbers)):
+        number = numbers[at]
+        while at and numbers[np.uint64(at - 1)] > number:
+            put(numbers, at, numbers[np.uint64(at - 1)])
+            at -= 1
+        put(numbers, at, number)
+
+
+@part
 def _sort_by_digit(numbers: Array, shift: int, starts: Array, result: Array) -> None:
     """NumPy's own sort takes five times as long on processors whose AVX-512 stores are slow, such as Zen 4."""
     mask, before = len(starts) - 1, 0
+    for digit in range(len(starts)):
+        starts[digit] = 0
     for number in numbers:
         starts[np.uint64(number >> shift & mask)] += 1
     for digit in range(len(starts)):
@@ -99,40 +198,6 @@ def _sort_by_digit(numbers: Array, shift: int, starts: Array, result: Array) -> 
     for number in numbers:
         put(result, starts[np.uint64(number >> shift & mask)], number)
         starts[np.uint64(number >> shift & mask)] += 1
-
-
-@kernel
-def _order_ties(columns: Columns, order: Array, spare: Array) -> None:
-    """Leave only the rows in `order`, and sort each run of them whose leading bits were equal."""
-    keys, scores, counts, offsets, text = columns
-    start, last, mask = wide(0), len(order) - 1, (1 << _ROW_BITS) - 1
-    for at in range(len(order)):
-        ahead = order[np.uint64(min(at + 2 * _AHEAD, last))] & mask
-        prefetch(keys, ahead), prefetch(scores, ahead), prefetch(counts, ahead), prefetch(offsets, ahead)
-        prefetch(text, offsets[np.uint64(order[np.uint64(min(at + _AHEAD, last))] & mask)])
-        run_ends = at == last or (order[at] ^ order[at + 1]) > mask
-        order[at] &= mask
-        if run_ends:
-            _merge_sort(columns, order, spare, start, at + 1)
-            start = at + 1
-
-
-@part
-def _merge_sort(columns: Columns, order: Array, spare: Array, start: int, end: int) -> None:
-    width = wide(1)
-    while width < end - start:
-        low = start
-        while low + width < end:
-            for at in range(width):
-                spare[np.uint64(at)] = order[np.uint64(low + at)]
-            left, right, high = wide(0), low + width, min(low + 2 * width, end)
-            while left < width:
-                earlier, later = spare[np.uint64(left)], order[np.uint64(min(right, high - 1))]
-                swapped = right < high and _precedes(columns, later, columns, earlier)
-                order[np.uint64(left + right - width)] = later if swapped else earlier
-                left, right = left + 1 - swapped, right + swapped
-            low = high
-        width *= 2
 
 
 @kernel

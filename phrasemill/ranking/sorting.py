@@ -72,11 +72,13 @@ class SelectRows(Step):
     splitters: pa.Table
 
     def run(self, partition: Partition, out: Output) -> None:
+        sizes = np.zeros(len(self.splitters), np.int64)
         for scored in partition.batches("scored"):
             rows = self.selection.rows(scored, out)
             buckets = (places_among(self.splitters, rows) - 1).astype(np.uint16)
-            out.tally["buckets"].update({str(b): n for b, n in enumerate(np.bincount(buckets).tolist()) if n})
+            sizes += np.bincount(buckets, minlength=len(sizes))
             out.add(arrays.table({name: rows[name] for name in rows.column_names} | {"bucket": buckets}))
+        out.tally["buckets"].update({str(bucket): size for bucket, size in enumerate(sizes.tolist()) if size})
 
 
 @dataclass(frozen=True)

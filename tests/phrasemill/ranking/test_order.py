@@ -48,3 +48,15 @@ def test_rows_are_ordered_and_placed_as_python_does(size):
         assert [rows[row] for row in ranked_order(table_of(rows))] == ranked
         places = [bisect_right(ranked, sort_key(row), key=sort_key) for row in others]
         assert places_among(table_of(ranked), table_of(others)).tolist() == places
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_long_runs_of_ties_are_ordered_as_python_orders_them(seed):
+    rng = random.Random(seed)
+    scores, counts = rng.sample(SCORES[5:8], rng.randint(1, 2)), rng.sample([0, 1, 2, 2**63 - 1], rng.randint(1, 3))
+    start, pieces = rng.choice(["", "one long first word "]), rng.sample(PIECES, rng.randint(1, 3))
+    rows = [
+        (1990, rng.choice(scores), rng.choice(counts), start + "".join(rng.choices(pieces, k=rng.randrange(9))))
+        for _ in range(5000)
+    ]
+    assert [rows[row] for row in ranked_order(table_of(rows))] == sorted(rows, key=sort_key)
