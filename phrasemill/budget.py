@@ -22,6 +22,12 @@ class Budget:
     threads: int
     partition_bytes: int
     """The most that one thread holds of its input, and again of its output."""
+    remote: bool = False
+
+    @property
+    def least_partitions(self) -> int:
+        """Two for each core even out their work. More would each cost a request for every remote part."""
+        return self.threads if self.remote else 2 * self.threads
 
     @property
     def batch_bytes(self) -> int:
@@ -51,4 +57,4 @@ def budget_for(memory: int, remote: bool = False) -> Budget:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     for_data = memory - IMPORTS - (REMOTE_CLIENTS if remote else 0)
     threads = max(1, min(2 * cores if remote else cores, for_data // LEAST_PER_THREAD))
-    return Budget(threads, min(for_data // threads // WORKING_COPIES, 256 * MB))
+    return Budget(threads, min(for_data // threads // WORKING_COPIES, 256 * MB), remote)

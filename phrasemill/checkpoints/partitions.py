@@ -115,7 +115,7 @@ def plan(step: Step, inputs: Mapping[str, Dataset], budget: Budget, buckets: ran
     """Partitions in bucket order: small enough for memory, and enough of them for every thread."""
     everything, held = Weights(inputs.values()), Weights(inputs[name] for name in step.held)
     # A little over an even share, so that halves which differ by chance are not halved again.
-    share = max(1.2 * everything.of(buckets) / (2 * budget.threads), 2 * budget.row_group_bytes)
+    share = max(1.2 * everything.of(buckets) / budget.least_partitions, 2 * budget.row_group_bytes)
     most = min(share, 4 * budget.partition_bytes)
 
     def is_worth_halving(buckets: range, weights: Weights, held: int) -> bool:

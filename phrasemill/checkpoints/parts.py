@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from operator import itemgetter
-from typing import Self
+from typing import BinaryIO, Self
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 
 from phrasemill import arrays
 from phrasemill.checkpoints.checkpoint import WorkDir
+from phrasemill.checkpoints.footers import FOOTERS
 from phrasemill.checkpoints.manifest import CELLS, File
 from phrasemill.errors import StorageError
 from phrasemill.storage import Entry, is_local
@@ -43,7 +44,7 @@ class Dataset:
             groups = _groups_in(part, buckets)
             if not groups:
                 continue
-            with self._open(part) as read:
+            with self._open(part, groups[-1]) as read:
                 pending = []
                 for group in groups:
                     pending.append(group)
@@ -62,18 +63,18 @@ class Dataset:
     def read(self, buckets: range) -> pa.Table:
         for table in self.batches(buckets, float("inf")):
             return table
-        with self._open(self.parts[0]) as read:
+        with self._open(self.parts[0], 0) as read:
             return read([])
 
     @contextmanager
-    def _open(self, part: File) -> Iterator[Callable[[list[int]], pa.Table]]:
+    def _open(self, part: File, last_group: int) -> Iterator[Callable[[list[int]], pa.Table]]:
         """Gives a function that reads some of the part's row groups."""
         wanted = self.columns and {*self.columns, "bucket"}
-        with closing(_Reader(self.work_dir, part)) as rows:
+        with closing(_Reader(self.work_dir, part, last_group)) as rows:
             if not part.cells or (wanted and wanted <= set(rows.names)):
                 yield lambda groups: rows.read(groups, wanted)
                 return
-            with closing(_Reader(self.work_dir, part.cells)) as cells:
+            with closing(_Reader(self.work_dir, part.cells, last_group)) as cells:
                 counted = wanted and {*wanted, CELLS}
                 yield lambda groups: cells.read_as_lists(groups, wanted, rows.read(groups, counted))
 
@@ -81,13 +82,19 @@ class Dataset:
 class _Reader:
     """One Parquet file of a part."""
 
-    def __init__(self, work_dir: WorkDir, file: File) -> None:
+    def __init__(self, work_dir: WorkDir, file: File, last_group: int) -> None:
         self._address = work_dir / file.path
         self._local = is_local(self._address)
+        source: str | BinaryIO = self._address
+        footer = None
         with self._explained():
-            source = self._address if self._local else work_dir.store.open(Entry(self._address, file.size))
+            if not self._local:
+                entry = Entry(self._address, file.size)
+                footer = FOOTERS.of(entry)
+                last = footer.row_group(last_group).column(footer.num_columns - 1)
+                source = work_dir.store.open_until(entry, last.data_page_offset + last.total_compressed_size)
             # Buffering would call Python from threads of Arrow, which can abort the interpreter at its exit.
-            self._file = pq.ParquetFile(source, pre_buffer=False)
+            self._file = pq.ParquetFile(source, metadata=footer, pre_buffer=False)
         self.names: list[str] = self._file.schema_arrow.names
 
     def read(self, groups: list[int], wanted: Collection[str] | None) -> pa.Table:
@@ -107,7 +114,7 @@ class _Reader:
         return arrays.table({**scalars, **lists, "bucket": rows["bucket"]})
 
     def close(self) -> None:
-        self._file.close()
+        self._file.close(force=True)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -17,8 +17,10 @@ import pyarrow.parquet as pq
 from phrasemill import arrays
 from phrasemill.budget import LEAST_ROW_BYTES
 from phrasemill.checkpoints.checkpoint import WorkDir
+from phrasemill.checkpoints.footers import FOOTERS
 from phrasemill.checkpoints.manifest import CELLS, File
 from phrasemill.series import bucket_order
+from phrasemill.storage import is_local
 from phrasemill.taking import take
 
 MOST_ROW_GROUPS = 256
@@ -112,15 +114,18 @@ def _borders(low: int, high: int, count: int) -> list[int]:
 
 
 def _write(work_dir: WorkDir, path: str, schema: pa.Schema, groups: Iterable[list[pa.Table]]) -> File:
+    footers: list[pq.FileMetaData] = []
     with (
         work_dir.create(path) as file,
         # Each write that reaches Python must wait for the GIL.
         pa.output_stream(file, buffer_size=2**18) as stream,
-        pq.ParquetWriter(stream, schema, **_encoding(schema)) as writer,
+        pq.ParquetWriter(stream, schema, metadata_collector=footers, **_encoding(schema)) as writer,
     ):
         for pieces in groups:
             rows = pa.concat_tables(pieces)
             writer.write_table(rows, row_group_size=max(len(rows), 1))
+    if not is_local(work_dir.address):
+        FOOTERS.remember(work_dir / path, *footers)
     return file.written()
 
 

@@ -137,7 +137,7 @@ def _add_numbers(columns: Columns, run: Array) -> bool:
 def _number(columns: Columns, row: int, place: int) -> int:
     keys, scores, counts, _, _ = columns
     if place == 1:
-        return _descending(np.float64(scores[np.uint64(row)]).view(np.int64)) & (1 << 64 - _PERIOD_SHIFT) - 1
+        return _descending(wide(np.float64(scores[np.uint64(row)]).view(np.int64))) & (1 << 64 - _PERIOD_SHIFT) - 1
     return wide(-counts[np.uint64(row)] if place else keys[np.uint64(row)])
 
 

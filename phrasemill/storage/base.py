@@ -54,6 +54,10 @@ class Store(ABC):
     def open(self, entry: Entry) -> BinaryIO:
         """A seekable reader. It fails rather than give bytes of another version."""
 
+    def open_until(self, entry: Entry, stop: int) -> BinaryIO:
+        """A reader for one who will read on from some place to `stop`."""
+        return self.open(entry)
+
     @abstractmethod
     def create(self, address: str) -> AbstractContextManager[BinaryIO]:
         """A writer whose file appears whole on a clean exit, and not at all otherwise."""

@@ -91,13 +91,18 @@ class RemoteStore(Store):
         with reader:  # One request, however the caller seeks.
             return io.BytesIO(reader.read())
 
+    def open_until(self, entry: Entry, stop: int) -> BinaryIO:
+        """One request, which is read to its end, so that the connection serves the next one too."""
+        return io.BufferedReader(RangeReader(self, entry, stop), BUFFER)
+
 
 class RangeReader(io.RawIOBase):
     """Streams ranges that grow while the reading stays sequential, and start small again after a seek."""
 
-    def __init__(self, store: RemoteStore, entry: Entry) -> None:
+    def __init__(self, store: RemoteStore, entry: Entry, until: int = 0) -> None:
         self._store = store
         self._entry = entry
+        self._until = until
         self._position = 0
         self._stream: Stream | None = None
         self._range = FIRST_RANGE
@@ -156,8 +161,8 @@ class RangeReader(io.RawIOBase):
                 return stream
             self._range = min(8 * self._range, LARGEST_RANGE) if sequential else FIRST_RANGE
             self._drop_stream()
-        stop = min(self._position + max(wanted, self._range), self._entry.size)
-        self._stream = self._store.fetch(self._entry, self._position, stop)
+        stop = self._until if self._position < self._until else self._position + max(wanted, self._range)
+        self._stream = self._store.fetch(self._entry, self._position, min(stop, self._entry.size))
         return self._stream
 
     @staticmethod

@@ -16,7 +16,7 @@ def read(recipe, cache):
             tally = TableTally()
             for series in read_table(shard, TableOptions(1, hebrew), tally):
                 ngrams = series.keys.to_numpy(zero_copy_only=False).repeat(series.offsets[1:] - series.offsets[:-1])
-                cells += zip(ngrams, series.periods, *series.values.values(), strict=True)
+                cells += zip(ngrams, series.periods, series.values["counts"], series.values["volumes"], strict=True)
             assert not tally.malformed
     return cells
 

@@ -8,6 +8,7 @@ import pytest
 
 from phrasemill import arrays
 from phrasemill.budget import Budget
+from phrasemill.checkpoints import footers
 from phrasemill.checkpoints.checkpoint import WorkDir
 from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.parts import BUCKETS, Dataset
@@ -43,6 +44,23 @@ def test_any_range_and_columns_read_back_as_written(seed, tmp_path):
     by_phrase = {row["phrase"]: row for row in rows if row["bucket"] in buckets}
     assert {row["phrase"]: row for row in found} == by_phrase
     assert len(found) == len(by_phrase)
+
+
+def test_a_range_of_a_remote_part_costs_one_request_for_each_file(tmp_path, s3, s3_proxy, monkeypatch):
+    table, buckets = random_table(np.random.default_rng(0), 50_000), range(7, 30_000)
+    local, remote = (written(folder, table, partition_bytes=2**23) for folder in (tmp_path, s3))
+
+    def requests():
+        s3_proxy.requests.clear()
+        assert remote.read(buckets).equals(local.read(buckets))
+        return len(s3_proxy.requests)
+
+    assert requests() == 2
+    footers.FOOTERS.forget()
+    assert [requests(), requests()] == [4, 2]
+    footers.FOOTERS.forget()
+    monkeypatch.setattr(footers, "MOST_BYTES", 100)
+    assert [requests(), requests()] == [4, 4]
 
 
 def test_the_cells_of_another_part_are_refused(tmp_path):

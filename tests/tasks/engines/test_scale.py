@@ -17,6 +17,7 @@ from phrasemill.budget import MB
 from phrasemill.checkpoints import writing
 from phrasemill.checkpoints.build import Build
 from phrasemill.checkpoints.checkpoint import WorkDir
+from phrasemill.checkpoints.footers import FOOTERS
 from phrasemill.checkpoints.manifest import File, Outcome
 from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.partitions import Weights, plan
@@ -124,6 +125,7 @@ def request_costs(rows, work_dir, proxy):
     dataset, to_write = requests(write)
 
     def read(size):
+        FOOTERS.forget()  # An executor seldom wrote the part itself, and has room for few footers.
         buckets = BUCKETS[: len(BUCKETS) * size // READ_SIZES[-1]]
         return requests(lambda: sum(map(len, dataset.batches(buckets, out.budget.batch_bytes))))[1]
 
