@@ -1,7 +1,11 @@
 """How kernels are compiled: cached on disk, and free of the GIL so that threads use every core."""
 
 import gc
+import re
+import sys
+import zlib
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,6 +21,7 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], counts_references: bool) -> None:
         super().__init__(function)
         self._counts_references = counts_references
+        self._cache_file._source_stamp = _stamp(function.__module__)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         if self._counts_references:
@@ -26,6 +31,15 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         super().save_overload(signature, compiled)
         gc.collect(1)  # The compiler leaves many cycles, which would count against `--memory` for the whole run.
+
+
+@cache
+def _stamp(name: str) -> int:
+    """Numba watches only a kernel's own file, though the parts and constants that it imports are compiled in too."""
+    module: Any = sys.modules[name]
+    source = module.__loader__.get_data(module.__file__)
+    imported = re.findall(rb"(?m)^from (phrasemill\.[\w.]+) import", source)
+    return zlib.crc32(b"%a" % [_stamp(other.decode()) for other in imported] + source)
 
 
 def kernel(function: Function, counts_references: bool = False) -> Function:

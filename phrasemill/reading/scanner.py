@@ -4,7 +4,6 @@ import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, product
 from typing import BinaryIO, cast
 
 import numpy as np
@@ -17,7 +16,9 @@ from phrasemill.bytewise import WINDOW
 from phrasemill.periods import ALL_YEARS, LAST_YEAR, period_of
 from phrasemill.reading.layouts import UNDATED, Layout
 from phrasemill.reading.limits import LONG_LINE, MAX_LINE_BYTES
-from phrasemill.reading.scan import NEWLINE, SHORT_CELL_BYTES, find_line_ends, scan
+from phrasemill.reading.scan import scan
+from phrasemill.reading.scan_cells import shapes_of_short_cells
+from phrasemill.reading.scan_lines import NEWLINE, find_line_ends
 from phrasemill.reading.streams import Unreadable
 from phrasemill.series import Series
 
@@ -64,19 +65,6 @@ def _periods_of_years(width: int) -> NDArray[np.int16]:
     return np.array([period_of(year, width) for year in range(LAST_YEAR + 1)], np.int16)
 
 
-@cache
-def _shapes_of_short_cells(fields: int) -> NDArray[np.int64]:
-    """By the bits of what is no digit: the digits to keep of the four bytes that end the count, and the volumes."""
-    shapes = np.zeros(2 << SHORT_CELL_BYTES, np.int64)
-    for sizes in product(range(1, 5), repeat=fields - 1) if fields > 1 else ():
-        stops = list(accumulate((size + 1 for size in sizes), initial=4))
-        if stops[-1] <= SHORT_CELL_BYTES:
-            kept = sizes[0], sizes[-1] if fields > 2 else 0
-            mask = b"".join((b"\x0f" * size).rjust(4, b"\0") for size in kept)
-            shapes[sum(1 << stop for stop in stops)] = int.from_bytes(mask, "little")
-    return shapes
-
-
 class Scanner:
     """Scans texts of one layout into work arrays, which gather their rows until they are taken."""
 
@@ -102,7 +90,7 @@ class Scanner:
         layout, text = self._layout, np.frombuffer(buffer, np.uint8)
         ends = self._ends[: find_line_ends(text, size, self._ends)]
         self._runs, zero_counts, tagged, set_aside, overflow = scan(
-            text, ends, ord(separator), self._period_of_year, _shapes_of_short_cells(len(layout.numbers)),
+            text, ends, ord(separator), self._period_of_year, shapes_of_short_cells(len(layout.numbers)),
             (0,) * len(layout.numbers), (0,) * layout.repeats, self._quoted, layout.quoted,
             self._runs, self._keys, self._by_run, self._by_cell, self._set_aside,
         )  # fmt: skip

@@ -6,7 +6,7 @@ import pytest
 
 from phrasemill.periods import WHOLE_CORPUS, period_of
 from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2020
-from phrasemill.reading.scan import TAGS
+from phrasemill.reading.scan_ngrams import TAGS
 from phrasemill.reading.scanner import SPARE, Scanner
 
 LAYOUTS = [*BY_FIELDS.values(), GOOGLE_2020]
