@@ -126,7 +126,8 @@ class Series:
         most = min(len(self.periods) * len(names) // len(self.values), len(keys) * len(used)) + cells.SPARE_CELLS
         offsets, periods = np.zeros(len(keys) + 1, np.int32), np.empty(most, np.int16)
         sums = tuple(np.empty(most, np.int64) for _ in names)
-        rows = self.offsets, self.periods, tuple(self.values.values()), order, ends
+        values = tuple(np.ascontiguousarray(array, np.int64) for array in self.values.values())
+        rows = self.offsets, np.ascontiguousarray(self.periods, np.int16), values, order, ends
         if not cells.sum_rows(*rows, *places, *work, offsets, periods, sums):
             raise InputError(
                 "the counts of one phrase or word add up to more than 2^63 - 1; scale the corpus's counts down"

@@ -11,8 +11,9 @@ from phrasemill.checkpoints.build import Build
 from phrasemill.checkpoints.output import Output
 from phrasemill.checkpoints.partitions import Partition, Step
 from phrasemill.checkpoints.parts import BUCKETS
+from phrasemill.ranking.comparing import KEY_COLUMNS
 from phrasemill.ranking.listing import Listing, check_limits
-from phrasemill.ranking.order import KEY_COLUMNS, places_among, ranked_order
+from phrasemill.ranking.order import places_among, ranked_order
 from phrasemill.ranking.selection import Selection
 from phrasemill.taking import take
 

@@ -1,4 +1,4 @@
-"""The order of a result: period up, score down, count down, phrase by UTF-8 bytes."""
+"""Putting rows in the order of a result, and finding their places in it."""
 
 import numpy as np
 import pyarrow as pa
@@ -6,33 +6,28 @@ from numpy.typing import NDArray
 
 from phrasemill import arrays
 from phrasemill.arrays import Array
-from phrasemill.bytewise import byte_at, lowest_bit, prefetch, put, wide, word_at
+from phrasemill.bytewise import byte_at, prefetch, put, wide
 from phrasemill.compiled import kernel, part
-from phrasemill.periods import WHOLE_CORPUS
+from phrasemill.ranking.comparing import NUMBERS, Columns, columns_of, number_of, precedes, same_bytes
 from phrasemill.taking import take
 
-KEY_COLUMNS = ["period", "score", "count", "phrase"]
-_PERIOD_SHIFT = 51
 _ROW_BITS, _KEY_BITS, _DIGIT_BITS = 30, 32, 11
 _ROW, _ENDS_RUN = (1 << _ROW_BITS) - 1, 1 << _ROW_BITS + _KEY_BITS
 """While it is sorted, an element of the order holds its row, a key above that, and a mark at the top."""
 _SHORT_RUN = 128
 _AHEAD = 16
 
-Columns = tuple[Array, Array, Array, Array, Array]
-"""The rows' coarse keys, scores and counts, and their phrases' offsets and bytes."""
-
 
 def ranked_order(rows: pa.Table) -> NDArray[np.int64]:
     order = np.arange(len(rows))
-    _sort(_columns(rows), order, np.empty_like(order), np.empty(2**_DIGIT_BITS, np.int32))
+    _sort(columns_of(rows), order, np.empty_like(order), np.empty(2**_DIGIT_BITS, np.int32))
     return order
 
 
 def places_among(ranked: pa.Table, rows: pa.Table) -> NDArray[np.int32]:
     """For each of the rows, how many of those in ranked order do not come after it."""
     places = np.zeros(len(rows), np.int32)
-    _search(_columns(ranked), _columns(rows), places)
+    _search(columns_of(ranked), columns_of(rows), places)
     return places
 
 
@@ -40,59 +35,6 @@ def first_of_each_period(rows: pa.Table, top: int) -> pa.Table:
     order = ranked_order(rows)
     periods = arrays.to_numpy(rows["period"])[order]
     return take(rows, order[np.arange(len(order)) - np.searchsorted(periods, periods) < top])
-
-
-def _columns(rows: pa.Table) -> Columns:
-    scores, phrases = arrays.to_numpy(rows["score"]), arrays.whole(rows["phrase"])
-    keys = np.empty(len(rows), np.int64)
-    _coarse_keys(arrays.to_numpy(rows["period"]), scores.view(np.int64), keys)
-    return keys, scores, arrays.to_numpy(rows["count"]), arrays.offsets_of(phrases), arrays.bytes_of(phrases)
-
-
-@kernel
-def _coarse_keys(periods: Array, score_bits: Array, keys: Array) -> None:
-    """The period and the score's leading bits in one number, which never falls along the order."""
-    for row in range(len(keys)):
-        leading = _descending(score_bits[row]) >> 64 - _PERIOD_SHIFT & (1 << _PERIOD_SHIFT) - 1
-        keys[row] = periods[row] - WHOLE_CORPUS << _PERIOD_SHIFT | leading
-
-
-@part
-def _descending(score_bits: int) -> int:
-    """Without a sign, these bits rise as the score falls."""
-    return score_bits ^ (~(score_bits >> 63) & 2**63 - 1)
-
-
-@part
-def _precedes(columns: Columns, row: int, others: Columns, other: int) -> bool:
-    keys, scores, counts, offsets, text = columns
-    other_keys, other_scores, other_counts, other_offsets, other_text = others
-    own, its = np.uint64(row), np.uint64(other)
-    if keys[own] != other_keys[its]:
-        return bool(keys[own] < other_keys[its])
-    if scores[own] != other_scores[its]:
-        return bool(scores[own] > other_scores[its])
-    if counts[own] != other_counts[its]:
-        return bool(counts[own] > other_counts[its])
-    at, other_at = wide(offsets[own]), wide(other_offsets[its])
-    left, other_left = offsets[np.uint64(row + 1)] - at, other_offsets[np.uint64(other + 1)] - other_at
-    same = _same_bytes(text, at, other_text, other_at, min(left, other_left))
-    if same < min(left, other_left):
-        return byte_at(text, at + same) < byte_at(other_text, other_at + same)
-    return bool(left < other_left)
-
-
-@part
-def _same_bytes(text: Array, at: int, other_text: Array, other_at: int, most: int) -> int:
-    same = wide(0)
-    while same + 8 <= most:
-        differing = word_at(text, at + same) ^ word_at(other_text, other_at + same)
-        if differing:
-            return same + (lowest_bit(differing) >> 3)
-        same += 8
-    while same < most and byte_at(text, at + same) == byte_at(other_text, other_at + same):
-        same += 1
-    return same
 
 
 @kernel
@@ -119,26 +61,18 @@ def _sort(columns: Columns, order: Array, spare: Array, starts: Array) -> None:
 @part
 def _add_numbers(columns: Columns, run: Array) -> bool:
     """Key the rows by the first number in which they differ, if any."""
-    for place in range(3):
-        low = high = _number(columns, run[0], place)
+    for place in range(NUMBERS):
+        low = high = number_of(columns, run[0], place)
         for row in run:
-            low, high = min(low, _number(columns, row, place)), max(high, _number(columns, row, place))
+            low, high = min(low, number_of(columns, row, place)), max(high, number_of(columns, row, place))
         if low < high:
             shift = wide(0)
             while high - low >> shift >> _KEY_BITS:
                 shift += 1
             for at in range(len(run)):
-                run[at] |= _number(columns, run[at], place) - low >> shift << _ROW_BITS
+                run[at] |= number_of(columns, run[at], place) - low >> shift << _ROW_BITS
             return True
     return False
-
-
-@part
-def _number(columns: Columns, row: int, place: int) -> int:
-    keys, scores, counts, _, _ = columns
-    if place == 1:
-        return _descending(wide(np.float64(scores[np.uint64(row)]).view(np.int64))) & (1 << 64 - _PERIOD_SHIFT) - 1
-    return wide(-counts[np.uint64(row)] if place else keys[np.uint64(row)])
 
 
 @part
@@ -149,7 +83,7 @@ def _add_text(columns: Columns, run: Array) -> bool:
     shared = offsets[run[0] + 1] - first
     for row in run:
         at = wide(offsets[np.uint64(row)])
-        shared = _same_bytes(text, first, text, at, min(shared, offsets[np.uint64(row + 1)] - at))
+        shared = same_bytes(text, first, text, at, min(shared, offsets[np.uint64(row + 1)] - at))
     differing = wide(0)
     for place in range(len(run)):
         key, start, end = wide(0), offsets[np.uint64(run[place])] + shared, offsets[np.uint64(run[place] + 1)]
@@ -214,5 +148,5 @@ def _search(ranked: Columns, rows: Columns, places: Array) -> None:
         low = 0 if high and keys[np.uint64(high - 1)] == key else high
         while low < high:
             middle = low + high >> 1
-            low, high = (low, middle) if _precedes(rows, row, ranked, middle) else (middle + 1, high)
+            low, high = (low, middle) if precedes(rows, row, ranked, middle) else (middle + 1, high)
         places[row] = high

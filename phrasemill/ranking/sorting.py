@@ -23,8 +23,9 @@ from phrasemill.checkpoints.partitions import Partition, Step, Weights, plan
 from phrasemill.checkpoints.parts import BUCKETS, Dataset
 from phrasemill.checkpoints.results import replacing, result_detail
 from phrasemill.periods import WHOLE_CORPUS
+from phrasemill.ranking.comparing import KEY_COLUMNS
 from phrasemill.ranking.formats import Format
-from phrasemill.ranking.order import KEY_COLUMNS, places_among, ranked_order
+from phrasemill.ranking.order import places_among, ranked_order
 from phrasemill.storage import Entry
 from phrasemill.taking import take
 

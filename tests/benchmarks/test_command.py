@@ -19,7 +19,7 @@ def test_a_case_is_timed_checked_and_kept_until_a_rerun_finds_a_wrong_result(tmp
     run = benchmark(tmp_path, "npmi")
     assert run.returncode == 0, run.stderr
     [figures] = tmp_path.glob("figures/*/npmi.json")
-    assert [timed["program"] for timed in json.loads(figures.read_text())["runs"]] == ["phrasemill", "DuckDB", "Polars"]
+    assert [timed["program"] for timed in json.loads(figures.read_text())["runs"]] == ["phrasemill", "Polars", "DuckDB"]
     assert "| at least 2× faster |" in run.stdout
     assert benchmark(tmp_path, "--report").stdout == run.stdout
 
