@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from phrasemill.bytewise import WINDOW
+from phrasemill.bytewise import WINDOW, Bytes
 from phrasemill.reading.limits import MAX_BLOCK_BYTES, MB
+from phrasemill.reading.lzo import PADDING, unpack_lzo
 from phrasemill.reading.streams import Unreadable, corrupt_on
 
-Codec = Callable[[memoryview], bytearray]
+Codec = Callable[[memoryview], bytearray | memoryview]
 
 
 def check_block_size(size: int) -> None:
@@ -31,45 +32,39 @@ def _streams(name: str, packed: memoryview) -> bytearray:
     return unpacked
 
 
-def _chunks(unpack: Callable[[int, int, bytearray, int], int], packed: memoryview) -> bytearray:
+def _chunks(unpack: Callable[[int, int, Bytes, int], int], packed: memoryview) -> memoryview:
     """Hadoop's framing for codecs that have none: an unpacked size, then sized chunks until it is reached.
 
     `unpack(start, end, unpacked, size)` writes a chunk between `size` and the spare window, and gives the new size.
     """
-    unpacked = bytearray(WINDOW)
+    unpacked = np.empty(WINDOW, np.uint8)
     at = size = 0
     while at < len(packed):
         number, at = int.from_bytes(packed[at : at + 4]), at + 4
         if size == len(unpacked) - WINDOW:
             check_block_size(size + number)
             if size:
-                unpacked += bytes(number)
-            else:  # a block's only part, so spare the copy
-                unpacked = bytearray(number + WINDOW)
+                unpacked.resize(size + number + WINDOW, refcheck=False)
+            else:  # a block's only part, so spare the zeros
+                unpacked = np.empty(number + WINDOW, np.uint8)
         elif at + number > len(packed) or (size := unpack(at, at + number, unpacked, size)) < 0:
             raise OSError("a compressed chunk is damaged")
         else:
             at += number
     if size != len(unpacked) - WINDOW or at != len(packed):
         raise OSError("a block does not have its stated size")
-    del unpacked[size:]
-    return unpacked
+    return unpacked[:size].data
 
 
-def _lzo(packed: memoryview) -> bytearray:
-    from phrasemill.reading.lzo import PADDING, unpack_lzo
-
-    padded = np.frombuffer(b"".join([packed, PADDING]), np.uint8)
-    return _chunks(
-        lambda start, end, out, size: unpack_lzo(padded, start, end, np.frombuffer(out, np.uint8), size), packed
-    )
+def _lzo(packed: memoryview) -> memoryview:
+    return _chunks(partial(unpack_lzo, np.frombuffer(b"".join([packed, PADDING]), np.uint8)), packed)
 
 
-def _snappy(packed: memoryview) -> bytearray:
+def _snappy(packed: memoryview) -> memoryview:
     from cramjam import DecompressionError, snappy
 
-    def unpack(start: int, end: int, unpacked: bytearray, size: int) -> int:
-        return size + snappy.decompress_raw_into(packed[start:end], memoryview(unpacked)[size:-WINDOW])
+    def unpack(start: int, end: int, unpacked: Bytes, size: int) -> int:
+        return size + snappy.decompress_raw_into(packed[start:end], unpacked[size:-WINDOW].data)
 
     with corrupt_on(DecompressionError):
         return _chunks(unpack, packed)
