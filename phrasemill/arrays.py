@@ -74,6 +74,10 @@ def table(columns: dict[str, Any]) -> pa.Table:
     return pa.Table.from_batches([pa.RecordBatch.from_arrays(list(map(whole, arrays)), schema=pa.schema(fields))])
 
 
+def matches(column: pa.Array | pa.ChunkedArray, pattern: str) -> NDArray[np.bool_]:
+    return to_numpy(pc.match_substring_regex(column, pattern))
+
+
 def offsets_from(lengths: Array) -> NDArray[np.int32]:
     offsets = np.zeros(len(lengths) + 1, np.int32)
     np.cumsum(lengths, out=offsets[1:])

@@ -1,6 +1,6 @@
 """A quick look at a column of n-grams: most are plain letters and single spaces, and need no word rule.
 
-Arrow's regular expressions take five times as long.
+Arrow's regular expressions take several times as long.
 """
 
 import re

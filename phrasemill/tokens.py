@@ -93,8 +93,7 @@ def apply_word_rules(ngrams: Series, words: int, language: Language | None) -> t
 
 def fold_tokens(tokens: pa.StringArray, language: Language) -> pa.StringArray:
     lowered = pc.ascii_lower(tokens)
-    usual = pc.match_substring_regex(lowered, f"^(?:{language.plain_letters}|[!-~])*$")
-    rows = np.flatnonzero(~arrays.to_numpy(usual))
+    rows = np.flatnonzero(~arrays.matches(lowered, f"^(?:{language.plain_letters}|[!-~])*$"))
     distinct, positions = _distinct(lowered, rows)
     return _put(lowered, rows, take(arrays.strings(map(fold, distinct)), positions))
 

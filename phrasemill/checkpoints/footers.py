@@ -15,7 +15,7 @@ MOST_BYTES = 4 * MB
 
 
 class Footers:
-    """The newest stay, in their stored form, which is a tenth of the parsed one."""
+    """The newest stay, in their stored form, which is smaller than the parsed one."""
 
     def __init__(self) -> None:
         self._stored: dict[str, bytes] = {}

@@ -17,7 +17,7 @@ Columns = tuple[Array, Array, Array, Array, Array]
 """The rows' coarse keys, scores and counts, and their phrases' offsets and bytes."""
 
 
-def columns_of(rows: pa.Table) -> Columns:
+def comparable(rows: pa.Table) -> Columns:
     scores, phrases = arrays.to_numpy(rows["score"]), arrays.whole(rows["phrase"])
     keys = np.empty(len(rows), np.int64)
     _coarse_keys(arrays.to_numpy(rows["period"]), scores.view(np.int64), keys)

@@ -8,7 +8,7 @@ from phrasemill import arrays
 from phrasemill.arrays import Array
 from phrasemill.bytewise import byte_at, prefetch, put, wide
 from phrasemill.compiled import kernel, part
-from phrasemill.ranking.comparing import NUMBERS, Columns, columns_of, number_of, precedes, same_bytes
+from phrasemill.ranking.comparing import NUMBERS, Columns, comparable, number_of, precedes, same_bytes
 from phrasemill.taking import take
 
 _ROW_BITS, _KEY_BITS, _DIGIT_BITS = 30, 32, 11
@@ -20,14 +20,14 @@ _AHEAD = 16
 
 def ranked_order(rows: pa.Table) -> NDArray[np.int64]:
     order = np.arange(len(rows))
-    _sort(columns_of(rows), order, np.empty_like(order), np.empty(2**_DIGIT_BITS, np.int32))
+    _sort(comparable(rows), order, np.empty_like(order), np.empty(2**_DIGIT_BITS, np.int32))
     return order
 
 
 def places_among(ranked: pa.Table, rows: pa.Table) -> NDArray[np.int32]:
     """For each of the rows, how many of those in ranked order do not come after it."""
     places = np.zeros(len(rows), np.int32)
-    _search(columns_of(ranked), columns_of(rows), places)
+    _search(comparable(ranked), comparable(rows), places)
     return places
 
 

@@ -51,7 +51,7 @@ class Selection:
         listed = np.flatnonzero(self._listed(periods, cells["score"], shown, out))
         if self.listing.top:
             listed = listed[_near_the_top(periods[listed], cells["score"][listed], self.listing.top)]
-        phrases = take(arrays.whole(scored["phrase"]), phrase_rows[listed])
+        phrases = take(scored["phrase"], phrase_rows[listed])
         rows = arrays.table({"period": periods[listed], "phrase": phrases} | {n: a[listed] for n, a in cells.items()})
         return first_of_each_period(rows, self.listing.top) if self.listing.top else rows
 

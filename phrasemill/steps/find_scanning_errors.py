@@ -50,8 +50,7 @@ def _is_split(pair: Array, joined: Array, first: Array, second: Array) -> Array:
 def _restore_s(first: pa.Array, second: pa.Array) -> Iterator[Proposal]:
     for slot, words in enumerate((first, second)):
         for number, (pattern, replacement) in enumerate(LONG_S):
-            applies = pc.match_substring_regex(words, pattern if number < len(LONG_S) - 1 else "f.*f.")
-            rows = np.flatnonzero(arrays.to_numpy(applies))
+            rows = np.flatnonzero(arrays.matches(words, pattern if number < len(LONG_S) - 1 else "f.*f."))
             pair = [take(first, rows), take(second, rows)]
             misread, pair[slot] = pair[slot], pc.replace_substring_regex(pair[slot], pattern, replacement)
             yield rows, pc.binary_join_element_wise(*pair, string(" ")), misread, pair[slot]

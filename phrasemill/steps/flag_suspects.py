@@ -60,7 +60,7 @@ class FlagSuspects(Step):
 
 def _misread(phrases: pa.StringArray, errors: pa.Table | None) -> Array:
     flags = np.zeros(len(phrases), np.int8)
-    flags[arrays.to_numpy(pc.match_substring_regex(phrases, FINAL_LETTER_INSIDE))] = Flag.FINAL_LETTER.value
+    flags[arrays.matches(phrases, FINAL_LETTER_INSIDE)] = Flag.FINAL_LETTER.value
     if errors:
         for flag in (Flag.SPLIT_WORD, Flag.LONG_S):
             suspects = errors["phrase"].filter(pc.equal(errors["flag"], arrays.string(flag.label)))

@@ -31,7 +31,7 @@ class ProposeBases(Step):
         for batch in partition.batches("phrases"):
             phrases = all_periods(Series.from_table(batch, "phrase"))
             for prefix in self.prefixes:
-                rows = np.flatnonzero(arrays.to_numpy(pc.match_substring_regex(phrases.keys, f"^{prefix}[^ ]{{2}}")))
+                rows = np.flatnonzero(arrays.matches(phrases.keys, f"^{prefix}[^ ]{{2}}"))
                 forms = take(phrases.keys, rows)
                 columns = {
                     "form": forms,

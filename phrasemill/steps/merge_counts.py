@@ -18,7 +18,7 @@ from phrasemill.series import Series
 from phrasemill.steps.columns import HYPHENATED, side_column, word_column
 from phrasemill.steps.hyphens import SpellOut
 from phrasemill.steps.joins import Index
-from phrasemill.steps.views import candidates, in_view
+from phrasemill.steps.views import candidates, in_view, side_periods
 from phrasemill.taking import take_rows
 from phrasemill.totals import count_by_period, sum_by_period
 
@@ -68,12 +68,10 @@ class MergeCounts(Step):
     def _by_side(self, phrases: Series, delivered: dict[tuple[str, int], Array], contrast: Contrast) -> dict[str, Any]:
         own = {(field, range(self.words)): cells for field, cells in phrases.values.items()}
         of_words = {(field, range(slot, slot + 1)): cells for (field, slot), cells in delivered.items()}
-        later = max(years.first for years in contrast.sides().values())
-        places = {side: int(years.first == later) for side, years in contrast.sides().items()}
         return {
-            side_column(side, field, slots): cells[places[side] :: 2]
+            side_column(side, field, slots): cells[side_periods(contrast).index(years.first) :: 2]
             for (field, slots), cells in (own | of_words).items()
-            for side in contrast.sides()
+            for side, years in contrast.sides().items()
         }
 
 

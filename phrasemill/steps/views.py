@@ -33,10 +33,15 @@ def candidates(phrases: Series, contrast: Contrast | None) -> Series:
     if contrast is None:
         return phrases
     rows = np.flatnonzero(np.logical_or.reduceat(_within(phrases.periods, contrast.foreground), phrases.offsets[:-1]))
-    sides = np.array(sorted(years.first for years in contrast.sides().values()), np.int16)
+    sides = np.array(side_periods(contrast), np.int16)
     offsets = np.arange(0, 2 * len(rows) + 1, 2, dtype=np.int32)
     both = Series(take(phrases.keys, rows), offsets, np.tile(sides, len(rows)), {})
     return replace(both, values={name: phrases.look_up(name, rows.astype(np.int32), both) for name in phrases.values})
+
+
+def side_periods(contrast: Contrast) -> list[int]:
+    """The periods of a candidate's two cells."""
+    return sorted(years.first for years in contrast.sides().values())
 
 
 def _within(periods: arrays.Array, years: Years) -> arrays.Array:

@@ -42,12 +42,12 @@ def lexicon_of(chunks: pa.StringArray, language: Language, raw: bool) -> Lexicon
     cores = pc.utf8_rtrim(trimmed_left, _EDGES)
     lowered = pc.ascii_lower(cores)
     letters, joiner = language.plain_letters, "'" if language.hyphen_separates else "['-]"
-    is_word = _matches(lowered, f"^{language.plain_initials}{letters}*(?:{joiner}{letters}+)*$")
-    is_number = _matches(cores, "^[0-9]+$")
+    is_word = arrays.matches(lowered, f"^{language.plain_initials}{letters}*(?:{joiner}{letters}+)*$")
+    is_number = arrays.matches(cores, "^[0-9]+$")
     before, after = _lengths(trimmed_left) < _lengths(chunks), _lengths(cores) < _lengths(trimmed_left)
     plain = is_word | is_number
     if language.abbreviation:
-        plain &= ~_matches(trimmed_left, f"(?i)^(?:{language.abbreviation})")
+        plain &= ~arrays.matches(trimmed_left, f"(?i)^(?:{language.abbreviation})")
         function_word = arrays.to_numpy(pc.is_in(lowered, arrays.strings(function_words(language))))
         plain &= ~(function_word & arrays.to_numpy(pc.ascii_is_title(cores)))
     plain_rows, other_rows = np.flatnonzero(plain), np.flatnonzero(~plain)
@@ -85,7 +85,3 @@ def _read_one_by_one(
 
 def _lengths(column: pa.StringArray) -> Array:
     return np.diff(arrays.offsets_of(column))
-
-
-def _matches(column: pa.StringArray, pattern: str) -> Array:
-    return arrays.to_numpy(pc.match_substring_regex(column, pattern))
