@@ -59,7 +59,7 @@ def scan(
                 year, stop, count, volume = any_cell(text, at, inner, len(numbers))
                 stop += stop + 1 == end and byte_at(text, stop) == RETURN
                 ended = stop == end or (len(repeats) > 0 and byte_at(text, stop) == separator)
-                if not ended or np.uint64(year) > LAST_YEAR or stop - at > MAX_LINE_BYTES - cell_offset:
+                if not ended or np.uint64(year) > LAST_YEAR:
                     clean = False
                     break
             if rarely(count == 0):
@@ -82,6 +82,8 @@ def scan(
             if len(repeats):
                 zero_counts += cells == first_cell
             if len(repeats) or line == len(ends) or not is_repeat(text, end + 1, run_start, cell_offset):
+                break
+            if rarely(ends[np.uint64(line)] - (end + 1) > MAX_LINE_BYTES):
                 break
             at, end = end + 1 + cell_offset, wide(ends[np.uint64(line)])
         start = end + 1

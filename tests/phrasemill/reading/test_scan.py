@@ -6,6 +6,7 @@ import pytest
 
 from phrasemill.periods import WHOLE_CORPUS, period_of
 from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2020
+from phrasemill.reading.limits import MAX_LINE_BYTES
 from phrasemill.reading.scan_ngrams import TAGS
 from phrasemill.reading.scanner import SPARE, Scanner
 
@@ -122,6 +123,14 @@ def test_damage_is_found_at_every_place_in_a_row(layout, ngram):
     rows = [obvious_row(line, layout) for line in lines]
     assert scanned.set_aside[:, 0].tolist() == [index for index, row in enumerate(rows) if row is None]
     assert scanned.zero_counts == sum(not any(group["count"] for group in row[1]) for row in rows if row)
+
+
+@pytest.mark.parametrize("count", [b"10", b"1234567"])
+def test_a_row_past_the_limit_is_set_aside_in_the_middle_of_a_run(count):
+    start = b"x" * (MAX_LINE_BYTES - len("\t1990\t1")) + b"\t1990\t"
+    text = b"".join(start + number + b"\n" for number in (b"1", b"2", count, b"3"))
+    scanned = Scanner(DECADE_COUNTS, 10, False).scan(bytearray(text + bytes(SPARE)), len(text), "\t")
+    assert scanned.set_aside[:, 0].tolist() == [2]
 
 
 def rows_in(*texts):
