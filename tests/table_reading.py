@@ -27,15 +27,14 @@ def read(path, lang="eng", period_width=10, range_bytes=None, **options):
     table = Table()
     for shard in split(store_for(str(path)).stat(str(path)), range_bytes):
         tally = TableTally()
-        # All are read before any is looked at, since each must own its arrays.
-        for series in list(read_table(shard, TableOptions(period_width, LANGUAGES[lang], **options), tally)):
+        for series, rows in read_table(shard, TableOptions(period_width, LANGUAGES[lang], **options), tally):
             series.keys.validate(full=True)
             for index, text in enumerate(series.keys.to_pylist()):
                 for cell in range(series.offsets[index], series.offsets[index + 1]):
                     key = text, int(series.periods[cell])
                     table.counts[key] += int(series.values["counts"][cell])
                     table.volumes[key] += int(series.values["volumes"][cell])
-                    table.rows[text] += int(series.values["rows"][cell])
+                table.rows[text] += int(rows[index])
         table.causes |= {table.total("lines") + row.line: row.cause for row in tally.malformed}
         table.tallies.append(tally)
     return table

@@ -1,64 +1,15 @@
-"""The parts of the scan that check and read a cell: a year and its counts."""
+"""The parts of the scan that read a cell of any size, and that check the cells of a row which is dropped."""
 
-from functools import cache
-from itertools import accumulate, product
-
-import numpy as np
-from numpy.typing import NDArray
-
-from phrasemill.arrays import Array
-from phrasemill.bytewise import (
-    Bytes,
-    byte_at,
-    bytes_between,
-    four_at,
-    lowest_bit,
-    wide,
-    wrapping_product,
-    wrapping_sum,
-)
+from phrasemill.bytewise import Bytes, byte_at, pair_between, wide, wrapping_sum
 from phrasemill.compiled import part
 from phrasemill.periods import LAST_YEAR
-from phrasemill.reading.scan_lines import NEWLINE, pair_between
+from phrasemill.reading.scan_lines import NEWLINE
 
 COMMA, ZERO, NINE = b",09"
 INVALID = -1
 _LARGEST = 2**63 - 1
-_SHORT_CELL_BYTES = 16
 _STRIDE = 40
 """A cell that starts within it, and whose numbers have under eight digits, ends within two windows."""
-
-
-@cache
-def shapes_of_short_cells(fields: int) -> NDArray[np.int64]:
-    """By the bits of what is no digit: the digits to keep of the four bytes that end the count, and the volumes."""
-    shapes = np.zeros(2 << _SHORT_CELL_BYTES, np.int64)
-    for sizes in product(range(1, 5), repeat=fields - 1) if fields > 1 else ():
-        stops = list(accumulate((size + 1 for size in sizes), initial=4))
-        if stops[-1] <= _SHORT_CELL_BYTES:
-            kept = sizes[0], sizes[-1] if fields > 2 else 0
-            mask = b"".join((b"\x0f" * size).rjust(4, b"\0") for size in kept)
-            shapes[sum(1 << stop for stop in stops)] = int.from_bytes(mask, "little")
-    return shapes
-
-
-@part
-def short_cell(text: Bytes, at: int, end: int, inner: int, fields: int, shapes: Array) -> tuple[int, int, int]:
-    """A year or INVALID, a count and volumes. Nearly all cells are short, and known by where their digits stand."""
-    if fields > 1 and np.uint64(end - at) <= _SHORT_CELL_BYTES:
-        stops = bytes_between(text, at, NINE + 1, ZERO - 1)  # from the nine up and round to the zero: all but digits
-        wanted = shapes[np.uint64(stops & (2 << end - at) - 1)]
-        if wanted and not (stops ^ bytes_between(text, at, inner, inner)) & (1 << end - at) - 1:
-            count_end = at + 5 + lowest_bit(stops >> 5)
-            both = _joined_digits((four_at(text, count_end - 4) | four_at(text, end - 4) << 32) & wanted)
-            return _joined_digits(four_at(text, at) & 0x0F0F0F0F) & 0xFFFF, both & 0xFFFF, both >> 32 & 0xFFFF
-    return INVALID, wide(0), wide(0)
-
-
-@part
-def _joined_digits(digits: int) -> int:
-    """Each half holds four digits, and is left with their number in its low 16 bits."""
-    return wrapping_product(wrapping_product(digits, 10 << 8 | 1) >> 8 & 0x00FF00FF00FF00FF, 100 << 16 | 1) >> 16
 
 
 @part

@@ -8,38 +8,33 @@ from phrasemill.bytewise import (
     bytes_between,
     bytes_differing,
     lowest_bit,
+    pair_between,
     put,
     rarely,
     wide,
     wrapping_sum,
 )
-from phrasemill.compiled import kernel, part
+from phrasemill.compiled import part
 
 TAB, NEWLINE, RETURN = b"\t\n\r"
 
 
-@kernel
-def find_line_ends(text: Bytes, size: int, ends: Array) -> int:
-    """Known beforehand, they let the processor work on several rows at once. Four are stored whether found or not."""
-    lines = wide(0)
-    for at in range(0, size, 2 * WINDOW):
-        found = pair_between(text, at, NEWLINE, NEWLINE)
-        if size - at < 2 * WINDOW:
-            found &= (1 << size - at) - 1
-        line, lines = lines, lines + bit_count(found)
+@part
+def find_all(text: Bytes, start: int, end: int, byte: int, usual: int, places: Array) -> int:
+    """Where a byte stands, and how often. Of each two windows, the `usual` number is stored whether found or not."""
+    count = wide(0)
+    for at in range(start, end, 2 * WINDOW):
+        found = pair_between(text, at, byte, byte)
+        if end - at < 2 * WINDOW:
+            found &= (1 << end - at) - 1
+        place, count = count, count + bit_count(found)
         while True:
-            for _ in range(4):
-                put(ends, line, at + lowest_bit(found))
-                line, found = line + 1, found & wrapping_sum(found, -1)
+            for _ in range(usual):
+                put(places, place, at + lowest_bit(found))
+                place, found = place + 1, found & wrapping_sum(found, -1)
             if not found:
                 break
-    return lines
-
-
-@part
-def pair_between(text: Bytes, at: int, low: int, high: int) -> int:
-    """`bytes_between` for two windows."""
-    return bytes_between(text, at, low, high) | bytes_between(text, at + WINDOW, low, high) << WINDOW
+    return count
 
 
 @part

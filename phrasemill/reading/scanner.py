@@ -1,10 +1,10 @@
-"""Runs the compiled scan over buffers of text, and hands out what it finds as Series."""
+"""Runs the compiled scan over buffers of text, and hands out what it finds."""
 
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import BinaryIO, cast
+from typing import BinaryIO, NamedTuple, cast
 
 import numpy as np
 import pyarrow as pa
@@ -17,15 +17,16 @@ from phrasemill.periods import ALL_YEARS, LAST_YEAR, period_of
 from phrasemill.reading.layouts import UNDATED, Layout
 from phrasemill.reading.limits import LONG_LINE, MAX_LINE_BYTES
 from phrasemill.reading.scan import scan
-from phrasemill.reading.scan_cells import shapes_of_short_cells
-from phrasemill.reading.scan_lines import NEWLINE, find_line_ends
+from phrasemill.reading.scan_cells import COMMA
+from phrasemill.reading.scan_lines import NEWLINE
+from phrasemill.reading.short_cells import shapes_of_short_cells
 from phrasemill.reading.streams import Unreadable
 from phrasemill.series import Series
 
 SPARE = 2 * WINDOW
 """How many bytes a buffer needs after its text."""
 _SHORTEST_CELL = len("\t1\n")
-_CELL_BYTES = 2 + 3 * 8
+_CELL_BYTES = 2 + 2 * 8
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,13 @@ class Scanned:
     """Rows with a part-of-speech tag, which go no further."""
     set_aside: NDArray[np.int32]
     """For each line that is no clean row: its index, start and end."""
+
+
+class Runs(NamedTuple):
+    """N-grams as they were written, with their counts, and how many rows of the table each stands for."""
+
+    ngrams: Series
+    rows: Array
 
 
 def whole_lines(stream: BinaryIO, buffer_bytes: int) -> Iterator[tuple[bytearray, int]]:
@@ -73,9 +81,10 @@ class Scanner:
         self._quoted = quoted or layout.quoted
         self._period_of_year = _periods_of_years(period_width)
         self._runs = 0
-        self._keys, self._ends, self._set_aside = np.empty(0, np.uint8), np.empty(0, np.int32), np.empty(0, np.int32)
+        self._keys = np.empty(0, np.uint8)
         self._by_run = tuple(np.zeros(1, np.int32) for _ in ("key offsets", "offsets", "rows"))
         self._by_cell: tuple[Array, ...] = np.empty(1, np.int16), np.empty(1, np.int64), np.empty(1, np.int64)
+        self._scratch = _scratch(0)
 
     @property
     def held_bytes(self) -> int:
@@ -87,26 +96,26 @@ class Scanner:
         if len(buffer) < size + SPARE or buffer[size - 1] != NEWLINE:
             raise ValueError("The scan needs whole lines, and spare bytes after them.")
         self._make_room(size)
-        layout, text = self._layout, np.frombuffer(buffer, np.uint8)
-        ends = self._ends[: find_line_ends(text, size, self._ends)]
-        self._runs, zero_counts, tagged, set_aside, overflow = scan(
-            text, ends, ord(separator), self._period_of_year, shapes_of_short_cells(len(layout.numbers)),
-            (0,) * len(layout.numbers), (0,) * layout.repeats, self._quoted, layout.quoted,
-            self._runs, self._keys, self._by_run, self._by_cell, self._set_aside,
+        layout, (ends, _, _, set_aside) = self._layout, self._scratch
+        fields, inner = len(layout.numbers), COMMA if layout.repeats else ord(separator)
+        lines, self._runs, zero_counts, tagged, asides, overflow = scan(
+            np.frombuffer(buffer, np.uint8), size, ord(separator), inner, self._period_of_year,
+            shapes_of_short_cells(fields, inner), (0,) * fields, (0,) * layout.repeats, self._quoted, layout.quoted,
+            self._scratch, self._runs, self._keys, self._by_run, self._by_cell,
         )  # fmt: skip
+        if size > MAX_LINE_BYTES and np.diff(ends[:lines], prepend=-1).max() > MAX_LINE_BYTES + 1:
+            raise Unreadable(LONG_LINE)
         if overflow:
             raise Unreadable("the counts of one n-gram add up to more than 64 bits hold. Check the count column.")
-        return Scanned(len(ends), zero_counts, tagged, self._set_aside[: 3 * set_aside].reshape(-1, 3).copy())
+        return Scanned(lines, zero_counts, tagged, set_aside[: 3 * asides].reshape(-1, 3).copy())
 
-    def take(self) -> Series:
-        """The rows that were scanned since the last were taken. The first cell of each run says how many it had."""
+    def take(self) -> Runs:
+        """What was scanned since the last call. It lies in the work arrays, so the next scan writes over it."""
         (runs, cells, key_bytes), self._runs = self._held(), 0
-        key_offsets, offsets, rows_of_runs = (array[: runs + 1].copy() for array in self._by_run)
-        keys = pa.StringArray.from_buffers(runs, pa.py_buffer(key_offsets), pa.py_buffer(self._keys[:key_bytes].copy()))
-        periods, counts, volumes = (array[1 : cells + 1].copy() for array in self._by_cell)
-        rows = np.zeros(cells, np.int64)
-        rows[offsets[:-1]] = rows_of_runs[:-1]
-        return Series(keys, offsets, periods, {"counts": counts, "volumes": volumes, "rows": rows})
+        key_offsets, offsets, rows = (array[: runs + 1] for array in self._by_run)
+        keys = pa.StringArray.from_buffers(runs, pa.py_buffer(key_offsets), pa.py_buffer(self._keys[:key_bytes]))
+        periods, counts, volumes = (array[1 : cells + 1] for array in self._by_cell)
+        return Runs(Series(keys, offsets, periods, {"counts": counts, "volumes": volumes}), rows[:-1])
 
     def _held(self) -> tuple[int, int, int]:
         key_offsets, offsets, _ = self._by_run
@@ -115,10 +124,16 @@ class Scanner:
     def _make_room(self, size: int) -> None:
         """For the worst text; a page costs memory only once it is written."""
         (runs, cells, key_bytes), most = self._held(), size // _SHORTEST_CELL + 1
+        if len(self._scratch[0]) < size + WINDOW:
+            self._scratch = _scratch(2 * size + WINDOW)
         self._keys = _grown(self._keys, key_bytes, size + WINDOW)
-        self._ends, self._set_aside = _grown(self._ends, 0, size + WINDOW), _grown(self._set_aside, 0, 3 * size)
         self._by_run = tuple(_grown(array, runs + 1, most) for array in self._by_run)
         self._by_cell = tuple(_grown(array, cells + 1, most) for array in self._by_cell)
+
+
+def _scratch(size: int) -> tuple[Array, ...]:
+    """Where lines end, where the cells of one end, the short cells' numbers, and the lines that are set aside."""
+    return np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size, np.int64), np.empty(3 * size, np.int32)
 
 
 def _grown(array: Array, used: int, more: int) -> Array:

@@ -12,11 +12,10 @@ from phrasemill.reading.decoding import decoded
 from phrasemill.reading.forms import form_of
 from phrasemill.reading.limits import LONG_LINE, MAX_LINE_BYTES, MB
 from phrasemill.reading.rearranging import rearranged
-from phrasemill.reading.scanner import SPARE, Scanned, Scanner, whole_lines
+from phrasemill.reading.scanner import SPARE, Runs, Scanned, Scanner, whole_lines
 from phrasemill.reading.shards import Shard
 from phrasemill.reading.streams import Unreadable, joined
 from phrasemill.reading.tidying import Form, Malformed, excerpt
-from phrasemill.series import Series
 
 MALFORMED_ROWS_KEPT = 10_000
 
@@ -62,8 +61,9 @@ class TableTally:
 
 def read_table(
     shard: Shard, options: TableOptions, tally: TableTally, pulse: Callable[[int], None] = lambda size: None
-) -> Iterator[Series]:
+) -> Iterator[Runs]:
     """Texts are as written, not folded. An n-gram, and a period within its row, may come more than once.
+    A batch is written over once the next is asked for.
 
     `pulse` is called often, with the stored bytes that were read since.
     """
@@ -76,9 +76,8 @@ def read_table(
         for member in members(stored, shard.file.size):
             form = form_of(member.head, options.language, options.encoding)
             tally.layout = form.layout.name
-            yield from filter(
-                len, _Reader(form, member.name, options, tally).read(_text_of(shard, member, form), report)
-            )
+            batches = _Reader(form, member.name, options, tally).read(_text_of(shard, member, form), report)
+            yield from (runs for runs in batches if len(runs.ngrams))
             if tally.gave_up:
                 return
     tally.bytes_read = shard.end - shard.start
@@ -105,7 +104,7 @@ class _Reader:
         self._scanner = Scanner(form.layout, options.period_width, form.saved)
         self._name, self._lines_above = name, tally.lines
 
-    def read(self, stream: BinaryIO, report: Callable[[], None]) -> Iterator[Series]:
+    def read(self, stream: BinaryIO, report: Callable[[], None]) -> Iterator[Runs]:
         tally = self._tally
         for _ in range(self._form.preamble):
             tally.lines += bool(stream.readline(MAX_LINE_BYTES))

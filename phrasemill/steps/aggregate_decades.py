@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
+from phrasemill.arrays import Array
 from phrasemill.checkpoints.build import Build
 from phrasemill.checkpoints.checkpoint import fingerprint
 from phrasemill.checkpoints.manifest import Outcome
@@ -60,9 +61,9 @@ class ReadShard:
         options = TableOptions(
             reading.period, language, reading.encoding, budget.scan_bytes, self.give_up_after, budget.batch_bytes
         )
-        for ngrams in gathered(read_table(self.shard, options, read, out.pulse), budget):
+        for ngrams, rows in gathered(read_table(self.shard, options, read, out.pulse), budget):
             if len(ngrams):
-                self._keep_phrases(ngrams, out)
+                self._keep_phrases(ngrams, rows, out)
         out.tally["rows"]["read"] += read.rows
         out.tally["dropped"].update(
             {"part of speech tag": read.tagged, "count of 0": read.zero_counts, "malformed": read.malformed_count}
@@ -72,13 +73,11 @@ class ReadShard:
             out.tally["unfinished"]["shards"] += 1
         out.details.append(asdict(read))
 
-    def _keep_phrases(self, ngrams: Series, out: Output) -> None:
+    def _keep_phrases(self, ngrams: Series, rows: Array, out: Output) -> None:
         language = LANGUAGES[self.reading.lang] if self.reading.tokens == "words" else None
         phrases, verdicts = apply_word_rules(ngrams, self.reading.words, language)
-        rows = np.add.reduceat(phrases.values["rows"], phrases.offsets[:-1])
         for verdict, count in zip(Verdict, np.bincount(verdicts, rows, len(Verdict)), strict=True):
             out.tally["dropped" if verdict else "rows"][verdict.reason()] += int(count)
-        phrases = replace(phrases, values={name: phrases.values[name] for name in ("counts", "volumes")})
         phrases = phrases.sum_by_key(verdicts == Verdict.KEPT)
         out.tally["cells"].update(count_by_period(phrases.periods))
         out.add(phrases.to_table("phrase"))

@@ -1,25 +1,27 @@
-"""Between the scan and the word rules: the scan's small pieces gathered into batches worth working on."""
+"""Between the scan and the word rules: the rows of a shuffled table, gathered by n-gram."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 import pyarrow.compute as pc
 
 from phrasemill import arrays
-from phrasemill.budget import LEAST_ROW_BYTES, Budget
+from phrasemill.budget import Budget
 from phrasemill.keys import Keys
+from phrasemill.reading.scanner import Runs
 from phrasemill.series import Series, bucket_order
 
 PILES = 64
 
 
-def gathered(pieces: Iterable[Series], budget: Budget) -> Iterator[Series]:
+def gathered(pieces: Iterable[Runs], budget: Budget) -> Iterator[Runs]:
     pieces = iter(pieces)
     first = next(pieces, None)
     if first is not None:
         pieces = chain([first], pieces)
-        yield from _joined(_summed(pieces, budget) if _is_shuffled(first) else pieces, budget.batch_bytes)
+        yield from _summed(pieces, budget) if _is_shuffled(first.ngrams) else pieces
 
 
 def _is_shuffled(piece: Series) -> bool:
@@ -28,7 +30,7 @@ def _is_shuffled(piece: Series) -> bool:
     return len(piece.periods) < 1.1 * len(piece) and falling > len(piece) / 4
 
 
-def _summed(pieces: Iterable[Series], budget: Budget) -> Iterator[Series]:
+def _summed(pieces: Iterable[Runs], budget: Budget) -> Iterator[Runs]:
     """Hold as many rows as memory allows, so that each n-gram goes on once for all of them.
 
     They are dealt by hash into piles, each of which is then summed within the processor's cache.
@@ -37,7 +39,7 @@ def _summed(pieces: Iterable[Series], budget: Budget) -> Iterator[Series]:
     room = 4 * budget.partition_bytes - 3 * budget.preferred_partition_bytes
     held: list[tuple[Series, list[int]]] = []
     size = 0
-    for batch in chain(_joined(pieces, 2 * budget.batch_bytes), [None]):
+    for batch in chain(map(_with_rows_in_cells, pieces), [None]):
         if batch is not None:
             piles = Keys(batch.keys).buckets() // (2**16 // PILES)
             starts = arrays.offsets_from(np.bincount(piles, minlength=PILES)).tolist()
@@ -45,18 +47,18 @@ def _summed(pieces: Iterable[Series], budget: Budget) -> Iterator[Series]:
             size += batch.nbytes
         if held and (batch is None or size >= room):
             for pile in range(PILES):
-                yield Series.concat([rows.slice(at[pile], at[pile + 1]) for rows, at in held]).sum_by_key()
+                yield _as_runs(Series.concat([rows.slice(at[pile], at[pile + 1]) for rows, at in held]).sum_by_key())
             held, size = [], 0
 
 
-def _joined(pieces: Iterable[Series], batch_bytes: int) -> Iterator[Series]:
-    held: list[Series] = []
-    size = 0
-    for piece in pieces:
-        held.append(piece)
-        size += max(piece.nbytes, LEAST_ROW_BYTES * len(piece))
-        if size >= batch_bytes:
-            batch, held, size = Series.concat(held), [], 0
-            yield batch
-    if held:
-        yield Series.concat(held)
+def _with_rows_in_cells(runs: Runs) -> Series:
+    """There they are summed like any count."""
+    rows = np.zeros(len(runs.ngrams.periods), np.int64)
+    rows[runs.ngrams.offsets[:-1]] = runs.rows
+    return replace(runs.ngrams, values={**runs.ngrams.values, "rows": rows})
+
+
+def _as_runs(ngrams: Series) -> Runs:
+    values = dict(ngrams.values)
+    rows = np.add.reduceat(values.pop("rows"), ngrams.offsets[:-1])
+    return Runs(replace(ngrams, values=values), rows)

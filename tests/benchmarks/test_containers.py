@@ -14,10 +14,10 @@ def read(recipe, cache):
     for file in find_corpus(str(generate(recipe, cache)), hebrew).with_words(2):
         for shard in split(file, range_bytes=100_000):
             tally, rows = TableTally(), 0
-            for series in read_table(shard, TableOptions(1, hebrew), tally):
+            for series, rows_of_runs in read_table(shard, TableOptions(1, hebrew), tally):
                 ngrams = series.keys.to_numpy(zero_copy_only=False).repeat(series.offsets[1:] - series.offsets[:-1])
                 cells += zip(ngrams, series.periods, series.values["counts"], series.values["volumes"], strict=True)
-                rows += series.values["rows"].sum()
+                rows += rows_of_runs.sum()
             assert rows == tally.rows
             assert not tally.malformed
     return cells

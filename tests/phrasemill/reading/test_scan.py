@@ -9,6 +9,7 @@ from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2020
 from phrasemill.reading.limits import MAX_LINE_BYTES
 from phrasemill.reading.scan_ngrams import TAGS
 from phrasemill.reading.scanner import SPARE, Scanner
+from phrasemill.reading.streams import Unreadable
 
 LAYOUTS = [*BY_FIELDS.values(), GOOGLE_2020]
 PIECES = ["a", "b", "the", " ", " ", '"', '""', "בית", "é", "™", "😀", ",", "7", "x" * 31, "ש" * 16]
@@ -89,10 +90,10 @@ def test_scan_agrees_with_an_obvious_reader(layout):
         # The spare bytes look like more rows, as they do in a reused buffer.
         scanner = Scanner(layout, width, quoted)
         scanned = scanner.scan(bytearray(text + text[:SPARE]), len(text), "\t")
-        series, found = scanner.take(), Counter()
+        (series, rows), found = scanner.take(), Counter()
         for index, key in enumerate(series.keys.to_pylist()):
+            found[key, "rows"] += int(rows[index])
             for cell in range(series.offsets[index], series.offsets[index + 1]):
-                found[key, "rows"] += int(series.values["rows"][cell])
                 for name in ("counts", "volumes"):
                     found[key, int(series.periods[cell]), name] += int(series.values[name][cell])
         assert found == expected, seed
@@ -126,11 +127,11 @@ def test_damage_is_found_at_every_place_in_a_row(layout, ngram):
 
 
 @pytest.mark.parametrize("count", [b"10", b"1234567"])
-def test_a_row_past_the_limit_is_set_aside_in_the_middle_of_a_run(count):
+def test_a_row_past_the_limit_is_refused_in_the_middle_of_a_run(count):
     start = b"x" * (MAX_LINE_BYTES - len("\t1990\t1")) + b"\t1990\t"
-    text = b"".join(start + number + b"\n" for number in (b"1", b"2", count, b"3"))
-    scanned = Scanner(DECADE_COUNTS, 10, False).scan(bytearray(text + bytes(SPARE)), len(text), "\t")
-    assert scanned.set_aside[:, 0].tolist() == [2]
+    assert rows_in(start + b"1\n" + start + b"2\n").rows.tolist() == [2]
+    with pytest.raises(Unreadable, match="past the limit"):
+        rows_in(b"".join(start + number + b"\n" for number in (b"1", b"2", count, b"3")))
 
 
 def rows_in(*texts):
@@ -141,19 +142,31 @@ def rows_in(*texts):
 
 
 def test_the_rows_of_ever_longer_texts_are_all_kept():
-    series = rows_in(*(f"word {size}\t1990\t{size}\n".encode() * 2**size for size in range(1, 12)))
+    series, _ = rows_in(*(f"word {size}\t1990\t{size}\n".encode() * 2**size for size in range(1, 12)))
     assert series.keys.to_pylist() == [f"word {size}" for size in range(1, 12)]
     assert series.values["counts"].tolist() == [size * 2**size for size in range(1, 12)]
 
 
 def test_a_run_is_one_row_with_a_cell_for_each_period():
     text = b"a b\t1990\t1\na b\t1999\t2\na b\t2000\t4\na bc\t2000\t8\n"
-    series = rows_in(text)
+    series, rows = rows_in(text)
     assert series.keys.to_pylist() == ["a b", "a bc"]
     assert series.offsets.tolist() == [0, 2, 3]
     assert series.periods.tolist() == [1990, 2000, 2000]
     assert series.values["counts"].tolist() == [3, 4, 8]
-    assert series.values["rows"].tolist() == [3, 0, 1]
+    assert rows.tolist() == [3, 1]
+
+
+@pytest.mark.parametrize("short_rows", [1, 2])
+def test_short_cells_may_fill_a_sum_but_not_pass_it(short_rows):
+    text = (
+        b"a long pair\t1990\t%d\n" % (2**63 - 10) + short_rows * b"a long pair\t1991\t9\n" + b"a long pair\t2000\t1\n"
+    )
+    if short_rows == 1:
+        assert rows_in(text).ngrams.values["counts"].tolist() == [2**63 - 1, 1]
+    else:
+        with pytest.raises(Unreadable, match="64 bits"):
+            rows_in(text)
 
 
 def test_utf8_is_judged_as_python_judges_it():
@@ -167,6 +180,6 @@ def test_utf8_is_judged_as_python_judges_it():
         for tail in tails
     ]
     text = b"".join(text + b"\t1990\t1\n" for text in texts)
-    series = rows_in(text)
+    series, _ = rows_in(text)
     valid = [text.decode() for text in texts if text.decode(errors="ignore").encode() == text]
     assert series.keys.to_pylist() == valid
