@@ -68,14 +68,14 @@ bytes_between, pair_between = between(WINDOW), between(2 * WINDOW)
 
 
 @operation
-def bytes_differing(_: Any, text: Any, at: Any, other: Any) -> Any:
-    """A bit for each byte in which the windows at `at` and `other` differ."""
+def bytes_differing(_: Any, text: Any, at: Any, other: Any, other_at: Any) -> Any:
+    """A bit for each byte in which two windows differ."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        windows = (_load(context, builder, signature, values, _VECTOR, index) for index in (1, 2))
+        windows = (load(context, builder, signature.args[n], values[n], values[n + 1], _VECTOR) for n in (0, 2))
         return mask(builder, builder.icmp_unsigned("!=", *windows))
 
-    return int64(text, int64, int64), emit
+    return int64(text, int64, other, int64), emit
 
 
 @operation

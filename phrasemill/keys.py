@@ -8,7 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from phrasemill.arrays import Array, bytes_of, offsets_of
-from phrasemill.bytewise import byte_at, prefetch, wide, word_at
+from phrasemill.bytewise import WINDOW, byte_at, bytes_differing, prefetch, wide, word_at
 from phrasemill.compiled import kernel, part
 
 MISSING = -1
@@ -77,6 +77,8 @@ def _hash(offsets: Array, text: Array, hashes: Array) -> None:
 def _same_text(text: Array, start: int, end: int, other: Array, other_start: int, other_end: int) -> bool:
     if end - start != other_end - other_start:
         return False
+    if end - start <= WINDOW <= min(len(text) - start, len(other) - other_start):
+        return not bytes_differing(text, start, other, other_start) & (1 << end - start) - 1
     difference = _last_word(text, start, end) ^ _last_word(other, other_start, other_end)
     for step in range(0, end - start - 8, 8):
         difference |= word_at(text, start + step) ^ word_at(other, other_start + step)

@@ -22,10 +22,10 @@ class Counts:
     """For each of the measure's word fields, one array for each word of the phrase."""
     total: Doubles
     """The count of all phrases."""
-    types: Doubles
-    """How many distinct phrases there are."""
-    word_total: Doubles
-    word_types: Doubles
+    types: Doubles | float = np.nan
+    """How many distinct phrases there are. This and the same two of words are given under a contrast only."""
+    word_total: Doubles | float = np.nan
+    word_types: Doubles | float = np.nan
     hyphenated: Doubles | float = 0.0
     """How often the phrase is spelt as one word with hyphens, for the measures that ask."""
 

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from phrasemill import arrays
 from phrasemill.arrays import string
-from phrasemill.bytewise import WINDOW, Bytes, copy_window, wide
+from phrasemill.bytewise import WINDOW, Bytes, copy_window, put, wide
 from phrasemill.compiled import kernel
 from phrasemill.taking import take
 
@@ -69,11 +69,21 @@ def _fields(rows: pa.Table, quoted: Callable[[pa.Array], pa.Array], null: str) -
 
 def _printed_by_runs(column: pa.Array) -> pa.DictionaryArray:
     """In a sorted list most scores equal the one above, and each of those is printed once."""
-    bits = arrays.to_numpy(column).view(f"u{column.type.byte_width}")
-    new = np.append(True, bits[1:] != bits[:-1])[: len(bits)]
-    runs = np.cumsum(new, dtype=np.int32) - np.int32(1)
-    printed = print_numbers(take(column, np.flatnonzero(new)))
+    runs, firsts = np.empty(len(column), np.int32), np.empty(len(column) + 1, np.int32)
+    count = _find_runs(arrays.to_numpy(column).view(f"u{column.type.byte_width}"), runs, firsts)
+    printed = print_numbers(take(column, firsts[:count]))
     return pa.DictionaryArray.from_arrays(arrays.to_arrow(runs), printed, safe=False)
+
+
+@kernel
+def _find_runs(values: arrays.Array, runs: arrays.Array, firsts: arrays.Array) -> int:
+    """Each value's run of equal ones, where each run starts, and how many there are."""
+    count = wide(0)
+    for row in range(len(values)):
+        put(firsts, count, row)
+        count += (row == 0) | (values[row] != values[np.uint64(max(row - 1, 0))])
+        put(runs, row, count - 1)
+    return count
 
 
 def _joined(pieces: list[Any]) -> pa.Array:

@@ -98,25 +98,25 @@ def _add_text(columns: Columns, run: Array) -> bool:
 @part
 def _split(run: Array, spare: Array, starts: Array) -> None:
     """Sort by key, and mark where each key ends."""
-    source, target = run, spare
     if len(run) > _SHORT_RUN:
+        source, target = run, spare
         for shift in range(_ROW_BITS, _ROW_BITS + _KEY_BITS, _DIGIT_BITS):
             _sort_by_digit(source, shift, starts, target)
             source, target = target, source
     else:
-        _sort_by_insertion(run)
+        _sort_by_rank(run, spare)
     for at in range(len(run)):
-        run[at] = source[at] | _ENDS_RUN * (at == len(run) - 1 or source[at] ^ source[at + 1] > _ROW)
+        run[at] = spare[at] | _ENDS_RUN * (at == len(run) - 1 or spare[at] ^ spare[at + 1] > _ROW)
 
 
 @part
-def _sort_by_insertion(numbers: Array) -> None:
-    for at in range(1, len(numbers)):
-        number = numbers[at]
-        while at and numbers[np.uint64(at - 1)] > number:
-            put(numbers, at, numbers[np.uint64(at - 1)])
-            at -= 1
-        put(numbers, at, number)
+def _sort_by_rank(distinct: Array, result: Array) -> None:
+    """Every pair is compared, but several at a time and with no branch to mispredict."""
+    for at in range(len(distinct)):
+        number, lower = distinct[at], wide(0)
+        for other in range(len(distinct)):
+            lower += distinct[other] < number
+        put(result, lower, number)
 
 
 @part

@@ -81,16 +81,20 @@ class Selection:
         self, periods: NDArray[np.int16], scores: NDArray[np.float64], shown: NDArray[np.bool_], out: Output
     ) -> NDArray[np.bool_]:
         listing = self.listing
-        out.details.append({"highest_of_all": float(scores.max(initial=-np.inf))})
+        highest = float(scores.max(initial=-np.inf))
+        out.details.append({"highest_of_all": highest})
         if shown.any():
-            out.details.append({"highest": float(scores.max(where=shown, initial=-np.inf))})
+            out.details.append({"highest": highest if shown.all() else float(scores[shown].max())})
         if not listing.measure.thresholds:
             return shown
         sums = by_period(self.scored["score_sum"]) / FIXED_POINT
-        absolute = scores >= listing.min_pmi
-        relative = scores / np.where(sums > 0, sums, np.nan)[periods] >= listing.rel_min_pmi
-        out.tally["listed"]["by the relative rule alone"] += int(np.count_nonzero(shown & relative & ~absolute))
-        return shown & (absolute | relative)
+        sums[sums <= 0] = np.nan
+        listed = absolute = shown & (scores >= listing.min_pmi)
+        # Outside very thin periods, not even the highest score passes the relative rule.
+        if np.any(highest / sums >= listing.rel_min_pmi):
+            listed = absolute | (shown & (scores / sums[periods] >= listing.rel_min_pmi))
+        out.tally["listed"]["by the relative rule alone"] += int(np.count_nonzero(listed) - np.count_nonzero(absolute))
+        return listed
 
 
 def lengths_of(phrases: pa.ChunkedArray) -> arrays.Array:

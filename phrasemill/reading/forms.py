@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 
 from phrasemill.languages import Language
 from phrasemill.reading.decoding import decoded, encoding_of, is_mostly_utf8
@@ -65,7 +66,7 @@ def _form_in(head: bytes, encoding: str) -> Form:
     layout = votes[separator].most_common(1)[0][0] if most else DECADE_COUNTS
     form = _below_preamble(Form(layout, separator, encoding), lines)
     rows = [line for line in lines[form.preamble :] if separator in line]
-    if not form.header:
+    if not form.header and form.layout in (UNDATED, DECADE_COUNTS):
         form = _checked_for_years(form, [_cells(row, separator) for row in rows])
     if form.header and rows and not form.columns and not form.layout.repeats and rows[0].endswith('"'):
         form = replace(form, columns=tuple(range(len(form.header))))
@@ -108,19 +109,19 @@ def _layout(line: str, separator: str) -> Layout | None:
 
 def _below_preamble(form: Form, lines: list[str]) -> Form:
     """Pass over titles and a header. A line that may be a damaged row stays, to be reported as one."""
-    table = [_cells(line, form.separator) for line in lines]
-    for index, cells in enumerate(table):
+    cells_in = cache(partial(_cells, separator=form.separator))
+    for index, cells in enumerate(map(cells_in, lines)):
         refuse_years_as_columns(cells)
         if cells and _is_row(form, lines[index]):
             break
-        if is_header(cells, next(filter(None, table[index + 1 :]), [])):
+        if is_header(cells, next(filter(None, map(cells_in, lines[index + 1 :])), [])):
             return replace(with_header(form, cells), preamble=index + 1)
     # With no header below it, a title is known by its mark, by empty cells beside it, or by a blank line after it.
     preamble = 0
-    for index, (line, cells) in enumerate(zip(lines, table, strict=True)):
-        marked = bool(_MARKED_TITLE.match(line))
+    for index, line in enumerate(lines):
+        cells, marked = cells_in(line), bool(_MARKED_TITLE.match(line))
         if (len(cells) > 1 and not marked) or _ROW_WITH_SPACES.search(line):
-            return replace(form, preamble=preamble if any(table[:preamble]) else 0)
+            return replace(form, preamble=preamble if any(map(cells_in, lines[:preamble])) else 0)
         if not cells or marked or line.endswith(2 * form.separator):
             preamble = index + 1
     return form

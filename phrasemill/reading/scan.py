@@ -33,10 +33,10 @@ def scan(
     It adds to the `runs` that the arrays hold already. Only the lengths of `numbers` and `repeats` matter. They are
     part of a tuple's type, so each layout gets a scan of its own.
     """
-    (key_offsets, offsets, rows), (ends, cell_ends, short, set_aside) = by_run, scratch
+    (key_offsets, offsets, rows), (ends, cell_ends, short, short_numbers, set_aside) = by_run, scratch
     # Known beforehand, the ends let the processor work on several rows at once.
     ends = ends[: find_all(text, wide(0), size, wide(NEWLINE), wide(4), ends)]
-    stops, short_numbers = cell_ends if len(repeats) else ends, short.view(np.int16)
+    stops = cell_ends if len(repeats) else ends
     if not len(repeats):
         read_short_cells(text, ends, inner, shapes, short)
     start = line = zero_counts = tagged = asides = wide(0)

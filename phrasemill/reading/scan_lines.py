@@ -51,7 +51,7 @@ def find(text: Bytes, at: int, low: int, other: int) -> int:
 def is_repeat(text: Bytes, at: int, earlier: int, size: int) -> bool:
     """Whether the `size` bytes at `earlier`, which hold no line feed, stand at `at` too."""
     while rarely(size > WINDOW):
-        if bytes_differing(text, at, earlier):
+        if bytes_differing(text, at, text, earlier):
             return False
         at, earlier, size = at + WINDOW, earlier + WINDOW, size - WINDOW
-    return not bytes_differing(text, at, earlier) & (1 << size) - 1
+    return not bytes_differing(text, at, text, earlier) & (1 << size) - 1

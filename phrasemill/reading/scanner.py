@@ -96,7 +96,7 @@ class Scanner:
         if len(buffer) < size + SPARE or buffer[size - 1] != NEWLINE:
             raise ValueError("The scan needs whole lines, and spare bytes after them.")
         self._make_room(size)
-        layout, (ends, _, _, set_aside) = self._layout, self._scratch
+        layout, (ends, *_, set_aside) = self._layout, self._scratch
         fields, inner = len(layout.numbers), COMMA if layout.repeats else ord(separator)
         lines, self._runs, zero_counts, tagged, asides, overflow = scan(
             np.frombuffer(buffer, np.uint8), size, ord(separator), inner, self._period_of_year,
@@ -132,8 +132,9 @@ class Scanner:
 
 
 def _scratch(size: int) -> tuple[Array, ...]:
-    """Where lines end, where the cells of one end, the short cells' numbers, and the lines that are set aside."""
-    return np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size, np.int64), np.empty(3 * size, np.int32)
+    """Where lines end, where the cells of one end, the short cells whole and by number, and the lines set aside."""
+    short = np.empty(size, np.int64)
+    return np.empty(size, np.int32), np.empty(size, np.int32), short, short.view(np.int16), np.empty(3 * size, np.int32)
 
 
 def _grown(array: Array, used: int, more: int) -> Array:

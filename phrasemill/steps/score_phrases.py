@@ -37,7 +37,7 @@ class ScorePhrases(Step):
 
     def _score_periods(self, merged: pa.Table, out: Output) -> dict[str, Any]:
         periods = arrays.to_numpy(merged["periods"])
-        scores = self._score(self._counts(merged, periods.astype(np.intp), lambda field: field, word_column))
+        scores = self._score(self._counts(merged, periods, lambda field: field, word_column))
         if self.measure.thresholds:
             fixed = np.rint(scores[self.measure.columns[0]] * FIXED_POINT).astype(np.int64)
             out.tally["score_sum"].update(sum_by_period(periods, fixed))
@@ -46,12 +46,15 @@ class ScorePhrases(Step):
 
     def _compare(self, merged: pa.Table, contrast: Contrast) -> dict[str, Any]:
         def counts_of(side: str, first_year: int) -> Counts:
-            return self._counts(
+            counts = self._counts(
                 merged,
                 np.array([first_year]),
                 lambda field: side_column(side, field, range(self.words)),
                 lambda field, slot: side_column(side, field, range(slot, slot + 1)),
             )
+            totals = self.phrase_totals["types"], self.word_totals["total"], self.word_totals["types"]
+            types, word_total, word_types = (float(total[str(first_year)]) for total in totals)
+            return replace(counts, types=types, word_total=word_total, word_types=word_types)
 
         return self._score(*(counts_of(side, years.first) for side, years in contrast.sides().items()))
 
@@ -71,10 +74,7 @@ class ScorePhrases(Step):
             phrase=doubles(own("counts")),
             volumes=doubles(own("volumes")),
             words={f: [doubles(of_word(f, slot)) for slot in range(self.words)] for f in self.measure.word_fields},
-            total=by_period(self.phrase_totals["total"])[periods],
-            types=by_period(self.phrase_totals["types"])[periods],
-            word_total=by_period(self.word_totals["total"])[periods],
-            word_types=by_period(self.word_totals["types"])[periods],
+            total=by_period(self.phrase_totals["total"]).take(periods),
             hyphenated=doubles(HYPHENATED) if self.measure.hyphens else 0.0,
         )
 

@@ -34,8 +34,7 @@ class Side:
 
     def counts(self) -> Counts:
         words = {"counts": [self.first_word, self.second_word]}
-        unused = np.zeros(1)
-        return Counts(self.count, self.volumes, words, self.total, unused, self.total, unused)
+        return Counts(self.count, self.volumes, words, self.total, word_total=self.total)
 
 
 def outnumbers(count: Doubles, total: Doubles, other: Doubles, other_total: Doubles, times: int) -> NDArray[np.bool_]:
