@@ -44,14 +44,17 @@ class SequenceFile:
     def _lines(self, start: int, end: int) -> Iterator[bytes | memoryview]:
         at, source = self._from_mark(max(start, self._body), end) if start else (self._body, self._from(self._body))
         batches = self._blocks if self._in_blocks else self._records
+        first = 1  # Each line feed stands before its line, so the very first moves to the end.
         for packed, records in batches(source, end - at):
             values = self._codec(packed)
             size = values_to_lines(np.frombuffer(values, np.uint8), records)
             if size < 0:
                 raise OSError("the rows of a block do not have their stated sizes")
             if size:
-                yield memoryview(values)[1:size]
-                yield b"\n"
+                yield memoryview(values)[first:size]
+                first = 0
+        if not first:
+            yield b"\n"
 
     def _from(self, at: int) -> BinaryIO:
         if self._stored.tell() != (resume := max(at, len(self._head))):

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import Any, BinaryIO, cast
 
 from phrasemill.reading.limits import MAX_LINE_BYTES, MB
@@ -14,13 +14,15 @@ class Unreadable(Exception):
     """What is wrong with a file's bytes. Whoever opened the file adds its name."""
 
 
-@contextmanager
-def corrupt_on(*errors: type[Exception]) -> Iterator[None]:
+class corrupt_on(AbstractContextManager[None]):
     """Report a codec's own errors as the standard library's unpackers do: by an OSError with no number."""
-    try:
-        yield
-    except errors as error:
-        raise OSError(str(error)) from error
+
+    def __init__(self, *errors: type[Exception]) -> None:
+        self._errors = errors
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, self._errors):
+            raise OSError(str(error)) from error
 
 
 class _Joined(io.RawIOBase):

@@ -13,7 +13,7 @@ from phrasemill.keys import Keys
 from phrasemill.reading.scanner import Runs
 from phrasemill.series import Series, bucket_order
 
-PILES = 64
+PILES = 32
 
 
 def gathered(pieces: Iterable[Runs], budget: Budget) -> Iterator[Runs]:
