@@ -95,7 +95,7 @@ class Scanner:
         """Scan the whole lines in `buffer[:size]`, which SPARE bytes must follow."""
         if len(buffer) < size + SPARE or buffer[size - 1] != NEWLINE:
             raise ValueError("The scan needs whole lines, and spare bytes after them.")
-        self._make_room(size)
+        self._make_room(size, len(buffer))
         layout, (ends, *_, set_aside) = self._layout, self._scratch
         fields, inner = len(layout.numbers), COMMA if layout.repeats else ord(separator)
         lines, self._runs, zero_counts, tagged, asides, overflow = scan(
@@ -121,11 +121,11 @@ class Scanner:
         key_offsets, offsets, _ = self._by_run
         return self._runs, int(offsets[self._runs]), int(key_offsets[self._runs])
 
-    def _make_room(self, size: int) -> None:
+    def _make_room(self, size: int, buffer_bytes: int) -> None:
         """For the worst text; a page costs memory only once it is written."""
         (runs, cells, key_bytes), most = self._held(), size // _SHORTEST_CELL + 1
-        if len(self._scratch[0]) < size + WINDOW:
-            self._scratch = _scratch(2 * size + WINDOW)
+        if len(self._scratch[0]) < buffer_bytes:
+            self._scratch = _scratch(buffer_bytes)
         self._keys = _grown(self._keys, key_bytes, size + WINDOW)
         self._by_run = tuple(_grown(array, runs + 1, most) for array in self._by_run)
         self._by_cell = tuple(_grown(array, cells + 1, most) for array in self._by_cell)
