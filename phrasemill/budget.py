@@ -4,11 +4,12 @@ import os
 from dataclasses import dataclass
 
 MB = 2**20
-IMPORTS = 280 * MB
-"""The interpreter with Luigi, Arrow and Numba loaded (190 MB), and the compiler, which a first run loads too."""
+IMPORTS = 232 * MB
+"""The interpreter with Luigi, Arrow and Numba at work (190 MB), and what the compiler adds in a first run."""
 REMOTE_CLIENTS = 40 * MB
 LEAST_PER_THREAD = 96 * MB
-LEAST_MEMORY = IMPORTS + 72 * MB
+LEAST_FOR_DATA = 32 * MB
+LEAST_MEMORY = IMPORTS + 48 * MB
 REPORT_MEMORY = 128 * MB
 """The page's rows, histories and scripts."""
 WORKING_COPIES = 7
@@ -55,6 +56,6 @@ class Budget:
 def budget_for(memory: int, remote: bool = False) -> Budget:
     """Threads that read or write remote files wait much of the time, so a run then takes two for each core."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    for_data = memory - IMPORTS - (REMOTE_CLIENTS if remote else 0)
+    for_data = max(memory - IMPORTS - (REMOTE_CLIENTS if remote else 0), LEAST_FOR_DATA)
     threads = max(1, min(2 * cores if remote else cores, for_data // LEAST_PER_THREAD))
     return Budget(threads, min(for_data // threads // WORKING_COPIES, 256 * MB), remote)

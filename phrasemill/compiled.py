@@ -12,6 +12,8 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
+from phrasemill.allocator import give_back
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -26,11 +28,15 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         if self._counts_references:
             rtsys.initialize(context)
-        return self._load_overload(signature, context)
+        loaded = self._load_overload(signature, context)
+        if loaded is None:
+            give_back()
+        return loaded
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         super().save_overload(signature, compiled)
         gc.collect(1)  # The compiler leaves many cycles, which would count against `--memory` for the whole run.
+        give_back()
 
 
 @cache

@@ -25,6 +25,14 @@ def run(command, folder, **settings):
     return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=300, **settings)
 
 
+def run_with_peak(command, folder, **settings):
+    """Also its highest resident size, which unlike the proportional one does not shrink by what this process shares."""
+    measured = "import resource, subprocess, sys; code = subprocess.call(sys.argv[1:]); "
+    measured += "open('peak', 'w').write(str(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)); sys.exit(code)"
+    done = run([sys.executable, "-c", measured, *command], folder, **settings)
+    return done, int((folder / "peak").read_text()) * (1 if sys.platform == "darwin" else 1024)
+
+
 def run_luigi(folder, task="RankPhrases", **options):
     return run(luigi_command(task, **options), folder)
 

@@ -75,8 +75,8 @@ def test_changed_unigrams_make_a_new_report(tmp_path):
 
 def test_a_cap_with_no_room_for_the_page_is_refused_with_one_that_has(corpus, tmp_path):
     done = run_luigi(tmp_path, "BuildReport", lang="eng", corpus=corpus, memory="400MB")
-    assert (done.returncode, done.stderr) == (1, "error: --memory is too little; BuildReport needs at least 480MB\n")
-    assert build(tmp_path, BuildReport, corpus=corpus, memory="480MB").complete()
+    assert (done.returncode, done.stderr) == (1, "error: --memory is too little; BuildReport needs at least 408MB\n")
+    assert build(tmp_path, BuildReport, corpus=corpus, memory="408MB").complete()
 
 
 def test_the_summary_points_to_the_report(corpus, tmp_path):

@@ -20,6 +20,9 @@ from phrasemill.engines.spark.masters import check_master, is_local, is_on_this_
 
 JVM_BYTES = 256 * MB
 """What an executor's JVM uses of its memory. It holds no rows, so the rest is for its Python workers."""
+PYSPARK_BYTES = 48 * MB
+"""What a Python worker takes beyond a local run."""
+LEAST_PER_WORKER = LEAST_MEMORY + PYSPARK_BYTES
 MOST_PARTITION_BYTES = 256 * MB
 FINEST_ROW_GROUP_BYTES = MB // 8
 DEFAULTS = {
@@ -60,8 +63,8 @@ class Session:
     def budget(self, local_memory: int) -> Budget:
         """Each core has a Python worker of its own. A local master has no executors, so they share `local_memory`."""
         cores = self.context.defaultParallelism
-        share = max(local_memory // cores, LEAST_MEMORY) if is_local(self.context.master) else self._worker_memory()
-        return ClusterBudget(cores, min((share - IMPORTS) // WORKING_COPIES, MOST_PARTITION_BYTES))
+        share = max(local_memory // cores, LEAST_PER_WORKER) if is_local(self.context.master) else self._worker_memory()
+        return ClusterBudget(cores, min((share - IMPORTS - PYSPARK_BYTES) // WORKING_COPIES, MOST_PARTITION_BYTES))
 
     def _worker_memory(self) -> int:
         conf = self.context.getConf()
@@ -69,8 +72,8 @@ class Session:
         memory = conf.get("spark.executor.memory")
         megabytes = self.context._jvm.org.apache.spark.network.util.JavaUtils.byteStringAsMb(memory)
         share: int = (megabytes * MB - JVM_BYTES) // workers
-        if share < LEAST_MEMORY:
-            least = (JVM_BYTES + workers * LEAST_MEMORY) // MB
+        if share < LEAST_PER_WORKER:
+            least = (JVM_BYTES + workers * LEAST_PER_WORKER) // MB
             raise ClusterError(
                 f"spark.executor.memory is {memory}, too little for {workers} tasks at a time. "
                 f"Give it at least {least}m, or lower spark.executor.cores"

@@ -1,6 +1,5 @@
 import json
 import os
-import sys
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from phrasemill.errors import InputError
 from phrasemill.reading import shards
 from phrasemill.steps import aggregate_decades
 from tests.operating import assert_refused, succeed, usual
-from tests.running import build, luigi_command, run, write_table
+from tests.running import build, luigi_command, run, run_with_peak, write_table
 
 GOOD = "qaaa qbbb\t1990\t1\t1\n"
 BAD = "qaaa qbbb\t1990\tmany\t1\n"
@@ -85,11 +84,9 @@ def test_a_line_number_does_not_depend_on_where_ranges_end(tmp_path, monkeypatch
 def test_a_gigabyte_with_no_newline_is_refused_within_the_memory_cap(tmp_path):
     corpus = write_table(tmp_path / "corpus", [("qaaa qbbb", 1990, 1, 1)] * 100_000)
     os.truncate(corpus, 2**30)  # Sparse, so it costs no disk.
-    measured = "import resource, subprocess, sys; code = subprocess.call(sys.argv[1:]); "
-    measured += "open('peak', 'w').write(str(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)); sys.exit(code)"
-    done = run([sys.executable, "-c", measured, *luigi_command(**usual(tmp_path, memory="512MB"))], tmp_path)
+    done, peak = run_with_peak(luigi_command(**usual(tmp_path, memory="512MB")), tmp_path)
     assert_refused(done, "past the limit")
-    assert int((tmp_path / "peak").read_text()) < 512 * 2 ** (20 if sys.platform == "darwin" else 10)
+    assert peak < 512 * 2**20
     corpus.unlink()
 
 
