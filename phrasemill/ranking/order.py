@@ -99,7 +99,7 @@ def _add_text(columns: Columns, run: Array) -> bool:
 def _split(run: Array, spare: Array, starts: Array) -> None:
     """Sort by key, and mark where each key ends."""
     if len(run) > _SHORT_RUN:
-        source, target = run, spare
+        source, target = run, spare  # The passes are odd in number, so the last one fills `spare`.
         for shift in range(_ROW_BITS, _ROW_BITS + _KEY_BITS, _DIGIT_BITS):
             _sort_by_digit(source, shift, starts, target)
             source, target = target, source
