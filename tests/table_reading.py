@@ -18,6 +18,7 @@ class Table:
     rows: Counter = field(default_factory=Counter)
     causes: dict = field(default_factory=dict)
     tallies: list = field(default_factory=list)
+    batches: int = 0
 
     def total(self, name):
         return sum(getattr(tally, name) for tally in self.tallies)
@@ -29,6 +30,7 @@ def read(path, lang="eng", period_width=10, range_bytes=None, **options):
         tally = TableTally()
         for series, rows in read_table(shard, TableOptions(period_width, LANGUAGES[lang], **options), tally):
             series.keys.validate(full=True)
+            table.batches += 1
             for index, text in enumerate(series.keys.to_pylist()):
                 for cell in range(series.offsets[index], series.offsets[index + 1]):
                     key = text, int(series.periods[cell])

@@ -66,8 +66,8 @@ def _form_in(head: bytes, encoding: str) -> Form:
     layout = votes[separator].most_common(1)[0][0] if most else DECADE_COUNTS
     form = _below_preamble(Form(layout, separator, encoding), lines)
     rows = [line for line in lines[form.preamble :] if separator in line]
-    if not form.header and form.layout in (UNDATED, DECADE_COUNTS):
-        form = _checked_for_years(form, [_cells(row, separator) for row in rows])
+    if not form.header and rows:
+        form = _checked_for_years(form, rows)
     if form.header and rows and not form.columns and not form.layout.repeats and rows[0].endswith('"'):
         form = replace(form, columns=tuple(range(len(form.header))))
     first_line = head.partition(b"\n")[0]
@@ -81,11 +81,13 @@ def _form_in(head: bytes, encoding: str) -> Form:
     return replace(form, saved=saved)
 
 
-def _checked_for_years(form: Form, rows: list[list[str]]) -> Form:
+def _checked_for_years(form: Form, lines: list[str]) -> Form:
     """With no header to say otherwise, a last column that is all years holds no counts."""
-    if rows and all(cells and _LIKELY_YEAR.fullmatch(cells[-1]) for cells in rows):
+    cells_in = partial(_cells, separator=form.separator)
+    if all(cells and _LIKELY_YEAR.fullmatch(cells[-1]) for cells in map(cells_in, lines)):
         if form.layout is UNDATED:
             return replace(form, layout=DECADE_COUNTS)
+        rows = list(map(cells_in, lines))
         if form.layout is DECADE_COUNTS and len(rows) > 2 and all(len(row) == 3 and len(row[1]) < 4 for row in rows):
             raise Unreadable("the years seem to stand after the counts. Add a header that names text, count and year.")
     return form

@@ -57,15 +57,23 @@ def whole_lines(stream: BinaryIO, buffer_bytes: int) -> Iterator[tuple[bytearray
         if not size:
             break
         filled += size
-        if whole := buffer.rfind(b"\n", 0, filled) + 1:
+        if whole := _end_of_last_line(buffer, filled):
             yield buffer, whole
             buffer[: filled - whole] = buffer[whole:filled]
             filled -= whole
-        if filled > MAX_LINE_BYTES:
-            raise Unreadable(LONG_LINE)
     if filled:
         buffer[filled] = ord("\n")
         yield buffer, filled + 1
+
+
+def _end_of_last_line(buffer: bytearray, size: int) -> int:
+    """Found in strides of the longest line allowed, so that a longer one shows."""
+    end = 0
+    while found := buffer.rfind(b"\n", end, min(end + MAX_LINE_BYTES + 1, size)) + 1:
+        end = found
+    if size - end > MAX_LINE_BYTES:
+        raise Unreadable(LONG_LINE)
+    return end
 
 
 @cache
@@ -74,11 +82,9 @@ def _periods_of_years(width: int) -> NDArray[np.int16]:
 
 
 class Scanner:
-    """Scans texts of one layout into work arrays, which gather their rows until they are taken."""
+    """Scans texts into work arrays, which gather their rows until they are taken."""
 
-    def __init__(self, layout: Layout, period_width: int, quoted: bool) -> None:
-        self._layout = layout
-        self._quoted = quoted or layout.quoted
+    def __init__(self, period_width: int) -> None:
         self._period_of_year = _periods_of_years(period_width)
         self._runs = 0
         self._keys = np.empty(0, np.uint8)
@@ -91,23 +97,22 @@ class Scanner:
         runs, cells, key_bytes = self._held()
         return max(key_bytes + 8 * runs + _CELL_BYTES * cells, LEAST_ROW_BYTES * runs)
 
-    def scan(self, buffer: bytearray, size: int, separator: str) -> Scanned:
+    def scan(
+        self, buffer: bytearray, size: int, layout: Layout, separator: str = "\t", quoted: bool = False
+    ) -> Scanned:
         """Scan the whole lines in `buffer[:size]`, which SPARE bytes must follow."""
         if len(buffer) < size + SPARE or buffer[size - 1] != NEWLINE:
             raise ValueError("The scan needs whole lines, and spare bytes after them.")
         self._make_room(size, len(buffer))
-        layout, (ends, *_, set_aside) = self._layout, self._scratch
         fields, inner = len(layout.numbers), COMMA if layout.repeats else ord(separator)
         lines, self._runs, zero_counts, tagged, asides, overflow = scan(
             np.frombuffer(buffer, np.uint8), size, ord(separator), inner, self._period_of_year,
-            shapes_of_short_cells(fields, inner), (0,) * fields, (0,) * layout.repeats, self._quoted, layout.quoted,
-            self._scratch, self._runs, self._keys, self._by_run, self._by_cell,
+            shapes_of_short_cells(fields, inner), (0,) * fields, (0,) * layout.repeats, quoted or layout.quoted,
+            layout.quoted, self._scratch, self._runs, self._keys, self._by_run, self._by_cell,
         )  # fmt: skip
-        if size > MAX_LINE_BYTES and np.diff(ends[:lines], prepend=-1).max() > MAX_LINE_BYTES + 1:
-            raise Unreadable(LONG_LINE)
         if overflow:
             raise Unreadable("the counts of one n-gram add up to more than 64 bits hold. Check the count column.")
-        return Scanned(lines, zero_counts, tagged, set_aside[: 3 * asides].reshape(-1, 3).copy())
+        return Scanned(lines, zero_counts, tagged, self._scratch[-1][: 3 * asides].reshape(-1, 3).copy())
 
     def take(self) -> Runs:
         """What was scanned since the last call. It lies in the work arrays, so the next scan writes over it."""
@@ -148,4 +153,4 @@ def _grown(array: Array, used: int, more: int) -> Array:
 def has_tag(ngram: str) -> bool:
     """Whether the rows of this n-gram are dropped for a part-of-speech tag."""
     row = f"{ngram}\t1\n".encode(errors="replace")
-    return bool(Scanner(UNDATED, ALL_YEARS, False).scan(bytearray(row + bytes(SPARE)), len(row), "\t").tagged)
+    return bool(Scanner(ALL_YEARS).scan(bytearray(row + bytes(SPARE)), len(row), UNDATED).tagged)

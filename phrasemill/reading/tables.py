@@ -10,11 +10,11 @@ from phrasemill.languages import Language
 from phrasemill.reading.containers import Member, members, opened
 from phrasemill.reading.decoding import decoded
 from phrasemill.reading.forms import form_of
-from phrasemill.reading.limits import LONG_LINE, MAX_LINE_BYTES, MB
+from phrasemill.reading.limits import MAX_LINE_BYTES, MB
 from phrasemill.reading.rearranging import rearranged
 from phrasemill.reading.scanner import SPARE, Runs, Scanned, Scanner, whole_lines
 from phrasemill.reading.shards import Shard
-from phrasemill.reading.streams import Unreadable, joined
+from phrasemill.reading.streams import joined
 from phrasemill.reading.tidying import Form, Malformed, excerpt
 
 MALFORMED_ROWS_KEPT = 10_000
@@ -67,20 +67,29 @@ def read_table(
 
     `pulse` is called often, with the stored bytes that were read since.
     """
+    scanner = Scanner(options.period_width)
     with opened(shard.file) as stored:
-
-        def report() -> None:
+        for _ in _scan_members(shard, stored, scanner, options, tally):
             before, tally.bytes_read = tally.bytes_read, max(0, min(stored.tell(), shard.end) - shard.start)
             pulse(tally.bytes_read - before)
+            if scanner.held_bytes >= options.batch_bytes:
+                yield scanner.take()
+    if scanner.held_bytes:
+        yield scanner.take()
+    if not tally.gave_up:
+        tally.bytes_read = shard.end - shard.start
 
-        for member in members(stored, shard.file.size):
-            form = form_of(member.head, options.language, options.encoding)
-            tally.layout = form.layout.name
-            batches = _Reader(form, member.name, options, tally).read(_text_of(shard, member, form), report)
-            yield from (runs for runs in batches if len(runs.ngrams))
-            if tally.gave_up:
-                return
-    tally.bytes_read = shard.end - shard.start
+
+def _scan_members(
+    shard: Shard, stored: BinaryIO, scanner: Scanner, options: TableOptions, tally: TableTally
+) -> Iterator[None]:
+    """Pauses after each buffer. One scanner serves all members of a zip, so that small ones fill a batch together."""
+    for member in members(stored, shard.file.size):
+        form = form_of(member.head, options.language, options.encoding)
+        tally.layout = form.layout.name
+        yield from _Reader(form, member.name, scanner, options, tally).read(_text_of(shard, member, form))
+        if tally.gave_up:
+            return
 
 
 def _text_of(shard: Shard, member: Member, form: Form) -> BinaryIO:
@@ -99,12 +108,11 @@ def _text_of(shard: Shard, member: Member, form: Form) -> BinaryIO:
 class _Reader:
     """Scans one text, and tidies the lines that the scan sets aside so as to scan them again."""
 
-    def __init__(self, form: Form, name: str, options: TableOptions, tally: TableTally) -> None:
-        self._form, self._options, self._tally = form, options, tally
-        self._scanner = Scanner(form.layout, options.period_width, form.saved)
+    def __init__(self, form: Form, name: str, scanner: Scanner, options: TableOptions, tally: TableTally) -> None:
+        self._form, self._scanner, self._options, self._tally = form, scanner, options, tally
         self._name, self._lines_above = name, tally.lines
 
-    def read(self, stream: BinaryIO, report: Callable[[], None]) -> Iterator[Runs]:
+    def read(self, stream: BinaryIO) -> Iterator[None]:
         tally = self._tally
         for _ in range(self._form.preamble):
             tally.lines += bool(stream.readline(MAX_LINE_BYTES))
@@ -114,12 +122,10 @@ class _Reader:
             tally.lines += lines
             if tally.gave_up:
                 break
-            if tidied and len(self._scan(tidied + bytes(SPARE), len(tidied), "\t").set_aside):
-                raise Unreadable(LONG_LINE)  # only by the quotes that tidying adds
-            report()
-            if self._scanner.held_bytes >= self._options.batch_bytes:
-                yield self._scanner.take()
-        yield self._scanner.take()
+            if tidied:
+                rescanned = self._scan(tidied + bytes(SPARE), len(tidied), "\t")
+                assert not len(rescanned.set_aside)
+            yield
 
     def _first_pass(self, buffer: bytearray, size: int) -> tuple[int, Iterator[tuple[int, bytes]]]:
         """The number of lines, and those that the scan does not take at once, with their indexes."""
@@ -136,7 +142,7 @@ class _Reader:
         return count, (line for line in (lines if set_aside else ()) if line[0] in set_aside)
 
     def _scan(self, buffer: bytearray, size: int, separator: str) -> Scanned:
-        scanned = self._scanner.scan(buffer, size, separator)
+        scanned = self._scanner.scan(buffer, size, self._form.layout, separator, self._form.saved)
         self._tally.rows += scanned.lines - len(scanned.set_aside)
         self._tally.zero_counts += scanned.zero_counts
         self._tally.tagged += scanned.tagged
@@ -145,8 +151,6 @@ class _Reader:
     def _tidied(self, lines: Iterator[tuple[int, bytes]]) -> bytearray:
         tidied = bytearray()
         for index, raw in lines:
-            if len(raw) > MAX_LINE_BYTES:
-                raise Unreadable(LONG_LINE)
             line = raw.decode(errors="surrogateescape")
             try:
                 if row := self._form.tidy(line):

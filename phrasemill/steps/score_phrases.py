@@ -37,7 +37,8 @@ class ScorePhrases(Step):
 
     def _score_periods(self, merged: pa.Table, out: Output) -> dict[str, Any]:
         periods = arrays.to_numpy(merged["periods"])
-        scores = self._score(self._counts(merged, periods, lambda field: field, word_column))
+        total = by_period(self.phrase_totals["total"]).take(periods)
+        scores = self._score(self._counts(merged, lambda field: field, word_column, total=total))
         if self.measure.thresholds:
             fixed = np.rint(scores[self.measure.columns[0]] * FIXED_POINT).astype(np.int64)
             out.tally["score_sum"].update(sum_by_period(periods, fixed))
@@ -46,15 +47,18 @@ class ScorePhrases(Step):
 
     def _compare(self, merged: pa.Table, contrast: Contrast) -> dict[str, Any]:
         def counts_of(side: str, first_year: int) -> Counts:
-            counts = self._counts(
+            tallies = {"": self.phrase_totals, "word_": self.word_totals}
+            totals = {
+                of + name: by_period(tally[name])[[first_year]]
+                for of, tally in tallies.items()
+                for name in ("total", "types")
+            }
+            return self._counts(
                 merged,
-                np.array([first_year]),
                 lambda field: side_column(side, field, range(self.words)),
                 lambda field, slot: side_column(side, field, range(slot, slot + 1)),
+                **totals,
             )
-            totals = self.phrase_totals["types"], self.word_totals["total"], self.word_totals["types"]
-            types, word_total, word_types = (float(total[str(first_year)]) for total in totals)
-            return replace(counts, types=types, word_total=word_total, word_types=word_types)
 
         return self._score(*(counts_of(side, years.first) for side, years in contrast.sides().items()))
 
@@ -65,7 +69,7 @@ class ScorePhrases(Step):
         return {name: column + 0.0 for name, column in zip(self.measure.columns, columns, strict=True)}
 
     def _counts(
-        self, merged: pa.Table, periods: arrays.Array, own: Callable[[str], str], of_word: Callable[[str, int], str]
+        self, merged: pa.Table, own: Callable[[str], str], of_word: Callable[[str, int], str], **totals: Doubles
     ) -> Counts:
         def doubles(column: str) -> Doubles:
             return arrays.to_numpy(merged[column]).astype(np.float64)
@@ -74,8 +78,8 @@ class ScorePhrases(Step):
             phrase=doubles(own("counts")),
             volumes=doubles(own("volumes")),
             words={f: [doubles(of_word(f, slot)) for slot in range(self.words)] for f in self.measure.word_fields},
-            total=by_period(self.phrase_totals["total"]).take(periods),
             hyphenated=doubles(HYPHENATED) if self.measure.hyphens else 0.0,
+            **totals,
         )
 
 

@@ -21,7 +21,7 @@ from phrasemill.engines.spark.masters import check_master, is_local, is_on_this_
 JVM_BYTES = 256 * MB
 """What an executor's JVM uses of its memory. It holds no rows, so the rest is for its Python workers."""
 PYSPARK_BYTES = 48 * MB
-"""What a Python worker takes beyond a local run."""
+"""An allowance, not a measurement, for what a Python worker takes beyond a local run."""
 LEAST_PER_WORKER = LEAST_MEMORY + PYSPARK_BYTES
 MOST_PARTITION_BYTES = 256 * MB
 FINEST_ROW_GROUP_BYTES = MB // 8

@@ -47,6 +47,12 @@ def test_each_table_in_a_zip_has_its_own_form(tmp_path):
     assert table.causes[4].endswith("(line 3 of x/b.csv)")
 
 
+def test_small_tables_in_a_zip_fill_one_batch(tmp_path):
+    rows = ["a b\t1990\t1", "a b\t1990,1,1", "a b,1990,1"]
+    table = read(saved(tmp_path, zipped({f"{index}.txt": row for index, row in enumerate(rows * 10)})))
+    assert (table.counts, table.batches) == ({("a b", 1990): 30}, 1)
+
+
 @pytest.mark.parametrize("pack", [*STREAMS, lambda text: zipped({"table": text})])
 def test_a_truncated_or_damaged_container_fails(tmp_path, pack):
     whole = pack(TEXT)

@@ -6,7 +6,6 @@ import pytest
 
 from phrasemill.periods import WHOLE_CORPUS, period_of
 from phrasemill.reading.layouts import BY_FIELDS, DECADE_COUNTS, GOOGLE_2020
-from phrasemill.reading.limits import MAX_LINE_BYTES
 from phrasemill.reading.scan_ngrams import TAGS
 from phrasemill.reading.scanner import SPARE, Scanner
 from phrasemill.reading.streams import Unreadable
@@ -88,8 +87,8 @@ def test_scan_agrees_with_an_obvious_reader(layout):
                 expected[key, period, "volumes"] += numbers.get("volumes", 0)
 
         # The spare bytes look like more rows, as they do in a reused buffer.
-        scanner = Scanner(layout, width, quoted)
-        scanned = scanner.scan(bytearray(text + text[:SPARE]), len(text), "\t")
+        scanner = Scanner(width)
+        scanned = scanner.scan(bytearray(text + text[:SPARE]), len(text), layout, quoted=quoted)
         (series, rows), found = scanner.take(), Counter()
         for index, key in enumerate(series.keys.to_pylist()):
             found[key, "rows"] += int(rows[index])
@@ -120,24 +119,16 @@ def test_damage_is_found_at_every_place_in_a_row(layout, ngram):
             if damage != b"\n"
         ]
     text = b"\n".join([*lines, b""])
-    scanned = Scanner(layout, 10, False).scan(bytearray(text + bytes(SPARE)), len(text), "\t")
+    scanned = Scanner(10).scan(bytearray(text + bytes(SPARE)), len(text), layout)
     rows = [obvious_row(line, layout) for line in lines]
     assert scanned.set_aside[:, 0].tolist() == [index for index, row in enumerate(rows) if row is None]
     assert scanned.zero_counts == sum(not any(group["count"] for group in row[1]) for row in rows if row)
 
 
-@pytest.mark.parametrize("count", [b"10", b"1234567"])
-def test_a_row_past_the_limit_is_refused_in_the_middle_of_a_run(count):
-    start = b"x" * (MAX_LINE_BYTES - len("\t1990\t1")) + b"\t1990\t"
-    assert rows_in(start + b"1\n" + start + b"2\n").rows.tolist() == [2]
-    with pytest.raises(Unreadable, match="past the limit"):
-        rows_in(b"".join(start + number + b"\n" for number in (b"1", b"2", count, b"3")))
-
-
 def rows_in(*texts):
-    scanner = Scanner(DECADE_COUNTS, 10, False)
+    scanner = Scanner(10)
     for text in texts:
-        scanner.scan(bytearray(text + bytes(SPARE)), len(text), "\t")
+        scanner.scan(bytearray(text + bytes(SPARE)), len(text), DECADE_COUNTS)
     return scanner.take()
 
 

@@ -106,8 +106,9 @@ def test_ranges_share_out_the_lines(tmp_path, range_bytes):
 @pytest.mark.parametrize("buffer_bytes", [100, 4 * MAX_LINE_BYTES])
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_a_line_may_be_long_but_not_past_the_limit(tmp_path, buffer_bytes, pack):
-    long, too_long = (b"a" * size + b"\t1990\t1\n" for size in (MAX_LINE_BYTES - 100, MAX_LINE_BYTES + 100))
-    assert read(saved(tmp_path, pack(long)), buffer_bytes=buffer_bytes).counts.total() == 1
+    start = b"x" * (MAX_LINE_BYTES - len("\t1990\t1")) + b"\t1990\t"
+    long, too_long = (b"".join(start + count + b"\n" for count in (b"1", second, b"3")) for second in (b"2", b"10"))
+    assert read(saved(tmp_path, pack(long)), buffer_bytes=buffer_bytes).counts.total() == 6
     with pytest.raises(InputError, match="table: a line is past the limit of 1 MB"):
         read(saved(tmp_path, pack(too_long)), buffer_bytes=buffer_bytes)
 
