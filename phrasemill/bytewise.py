@@ -132,6 +132,18 @@ def rarely(_: Any, condition: Any) -> Any:
 
 
 @operation
+def either(_: Any, condition: Any, first: Any, second: Any) -> Any:
+    """`first if condition else second`, with a hint not to branch on a condition that cannot be predicted."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        chosen = builder.select(*values)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return int64(numba.boolean, int64, int64), emit
+
+
+@operation
 def wrapping_sum(_: Any, first: Any, second: Any) -> Any:
     """Negative on overflow. Numba's own `+` lets the compiler assume that there is none."""
 

@@ -4,7 +4,7 @@ The Python bindings to be had put no bound on their output, so a small damaged c
 also take at least half as long again, which would make this release slower to read than gzip text.
 """
 
-from phrasemill.bytewise import WINDOW, Bytes, byte_at, copy_window, wide, word_at
+from phrasemill.bytewise import WINDOW, Bytes, byte_at, copy_window, either, rarely, wide, word_at
 from phrasemill.compiled import kernel, part
 
 PADDING = b"\x01" * WINDOW
@@ -28,26 +28,28 @@ def _length(packed: Bytes, at: int, bits: int) -> tuple[int, int]:
 def unpack_lzo(packed: Bytes, at: int, end: int, out: Bytes, to: int) -> int:
     """Unpack `packed[at:end]` to `out[to:]`, which ends in a spare window. Returns the new end there, or DAMAGED.
 
-    Each turn copies some literal bytes, and then a match: `length` bytes from `distance` back in the output.
+    Each turn copies the literal bytes that end before `at`, and then the match whose code stands there: `length`
+    bytes from `distance` back in the output.
     """
     first, limit, literals = to, len(out) - WINDOW, wide(0)
     if byte_at(packed, at) > 17:
-        literals, at = byte_at(packed, at) - 17, at + 1
-    while at + literals + 3 <= end and to + literals <= limit:
-        copy_window(packed, at, out, to)
+        literals = byte_at(packed, at) - 17
+        at += 1 + literals
+    while at + 3 <= end and to + literals <= limit:
+        copy_window(packed, at - literals, out, to)
         done = WINDOW
-        while done < literals:
-            copy_window(packed, at + done, out, to + done)
+        while rarely(done < literals):
+            copy_window(packed, at - literals + done, out, to + done)
             done += WINDOW
-        at, to = at + literals, to + literals
+        to += literals
         word = word_at(packed, at)
         code = word & 255
         if code > 32:
-            # The two common codes alternate at random, so a mask picks between them: all ones from 64 on.
-            short = -(code + 192 >> 8)
-            length = (short & (code >> 5) + 1) | (~short & code - 30)
-            distance = 1 + ((short & (word >> 5 & 0x7F8 | code >> 2 & 7)) | (~short & word >> 10 & 0x3FFF))
-            literals, at = word >> (~short & 8) & 3, at + 3 + short
+            # The two common codes alternate at random, and all waits for where the next one stands.
+            short = word & 0xC0 != 0
+            length = either(short, (code >> 5) + 1, code - 30)
+            distance = 1 + either(short, word >> 5 & 0x7F8 | code >> 2 & 7, word >> 10 & 0x3FFF)
+            literals, at = either(short, word, word >> 8) & 3, either(short, at + 2, at + 3)
         elif code >= 16:
             length, at = _length(packed, at, wide(31 if code == 32 else 7))
             word = word_at(packed, at)
@@ -59,15 +61,16 @@ def unpack_lzo(packed: Bytes, at: int, end: int, out: Bytes, to: int) -> int:
             length, distance = (2, 1) if literals < 4 else (3, 2049)
             distance, literals, at = distance + (code >> 2) + (word >> 6 & 0x3FC), code & 3, at + 2
         else:
-            literals, at = _length(packed, at, wide(15))
-            literals += 3
+            length, at = _length(packed, at, wide(15))
+            literals, at = length + 3, at + length + 3
             continue
+        at += literals
         if distance > to - first or to + length > limit:
             break
         # A match may overlap itself, so a window is good only as far as the distance.
         copy_window(out, to - distance, out, to)
         done = step = min(distance, WINDOW)
-        while done < length:
+        while rarely(done < length):
             copy_window(out, to + done - distance, out, to + done)
             done += step
         to += length
