@@ -120,7 +120,7 @@ class Series:
     ) -> Self:
         present = np.zeros(PERIOD_SLOTS, bool)
         cells.mark_periods(self.periods, present)
-        used = np.unique(labels[present])
+        used = np.array(sorted(set(labels[present].tolist())), np.int16)  # `np.unique` would import masked arrays.
         places = np.searchsorted(used, labels).astype(np.int16), used, labels is not PERIODS
         work = np.zeros(len(used) // 64 + 1, np.int64), np.zeros(len(used) * len(names), np.int64)
         most = min(len(self.periods) * len(names) // len(self.values), len(keys) * len(used)) + cells.SPARE_CELLS

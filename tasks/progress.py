@@ -29,7 +29,8 @@ class TaskProgress:
         self._bar: Any = None
         self._done = self._total = 0
         self._began = self._logged = time.monotonic()
-        self._message = "starting"
+        self._message: str | None = "starting"
+        """None while the numbers say it all."""
         self._ended = threading.Event()
         # A scheduler that is slow or being restarted must not hold up the work.
         self._messenger = threading.Thread(target=self._keep_scheduler_told, daemon=True)
@@ -56,7 +57,7 @@ class TaskProgress:
         elif finished:
             self.say(f"resuming after {finished:,} of {amount(pending + finished, 'partition')}")
         else:
-            self._message = self._status()
+            self._message = None
         if sys.stderr.isatty() and log.isEnabledFor(logging.INFO):
             from tqdm import tqdm
 
@@ -66,13 +67,12 @@ class TaskProgress:
 
     def advance(self, weight: int) -> None:
         with self._lock:
-            self._done += weight
-            self._message = self._status()
+            self._done, self._message = self._done + weight, None
             if self._bar is not None:
                 self._bar.update(weight)
             elif time.monotonic() - self._logged >= LOG_SECONDS:
                 self._logged = time.monotonic()
-                log.info("%s: %s", self._name, self._message)
+                log.info("%s: %s", self._name, self._status())
 
     def say(self, message: str) -> None:
         if self._bar is not None:
@@ -104,7 +104,7 @@ class TaskProgress:
         set_message, set_percentage = self._task.set_status_message, self._task.set_progress_percentage
         if set_message and set_percentage:
             with suppress(RPCError):
-                set_message(self._message)
+                set_message(self._message or self._status())
                 set_percentage(min(100 * self._done // max(self._total, 1), 100))
 
     def _close_bar(self) -> None:

@@ -131,7 +131,7 @@ class _Reader:
         """The number of lines, and those that the scan does not take at once, with their indexes."""
         if not self._form.columns:
             scanned = self._scan(buffer, size, self._form.separator)
-            return scanned.lines, ((int(i), bytes(buffer[start:end])) for i, start, end in scanned.set_aside)
+            return scanned.lines, ((i, bytes(buffer[start:end])) for i, start, end in scanned.set_aside.tolist())
         count = buffer.count(b"\n", 0, size)
         lines = enumerate(line[:-1] for line in io.BytesIO(buffer[:size]))
         clean = rearranged(self._form, memoryview(buffer)[:size], count)

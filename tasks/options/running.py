@@ -3,6 +3,7 @@
 import configparser
 from argparse import SUPPRESS
 from collections.abc import Callable
+from functools import cache
 from typing import Any, ClassVar
 
 import luigi
@@ -46,6 +47,12 @@ class RunOptions(luigi.Task):  # type: ignore[misc]
     def __init_subclass__(cls) -> None:
         # Only what can run is offered as a task, and costs time in Luigi's argument parser.
         cls._visible_in_registry = "requires" in vars(cls)
+
+    @classmethod
+    @cache
+    def get_params(cls) -> Any:
+        """Luigi would search the class for them anew, some hundred times in a run."""
+        return super().get_params()
 
     @classmethod
     def get_param_values(cls, params: Any, args: Any, kwargs: Any) -> Any:
