@@ -1,17 +1,19 @@
 """Reading rows on disk: Parquet parts whose row groups each hold a narrow range of buckets."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from operator import itemgetter
-from typing import BinaryIO, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from phrasemill import arrays
+from phrasemill.budget import MB
 from phrasemill.checkpoints.checkpoint import WorkDir
 from phrasemill.checkpoints.footers import FOOTERS
 from phrasemill.checkpoints.manifest import CELLS, File
@@ -19,6 +21,15 @@ from phrasemill.errors import StorageError
 from phrasemill.storage import Entry, is_local
 
 BUCKETS = range(2**16)
+_TRIMMED_AT_A_TIME = 2 * MB
+
+
+class _Piece(NamedTuple):
+    """Some row groups of a part as they are stored, with the cells of their lists apart if any are wanted."""
+
+    rows: pa.Table
+    cells: pa.Table = None
+    cells_address: str = ""
 
 
 @dataclass(frozen=True)
@@ -38,8 +49,12 @@ class Dataset:
 
     def batches(self, buckets: range, batch_bytes: float) -> Iterator[pa.Table]:
         """The rows in these buckets, with their `bucket` column, about `batch_bytes` at a time."""
-        tables: list[pa.Table] = []
-        held = 0
+        pieces: list[_Piece] = []
+        held, aligned = 0, self._is_aligned(buckets)
+
+        def drain() -> pa.Table:
+            return _joined(pieces) if aligned else _only(_joined(pieces), buckets)
+
         for part in self.parts:
             groups = _groups_in(part, buckets)
             if not groups:
@@ -50,46 +65,54 @@ class Dataset:
                     pending.append(group)
                     held += part.row_groups[group][3]
                     if held >= batch_bytes or group == groups[-1]:
-                        low, high = part.row_groups[pending[0]][0], part.row_groups[group][1]
-                        inside = buckets.start <= low and high <= buckets.stop
-                        tables.append(read(pending) if inside else _only(read(pending), buckets))
+                        pieces.append(read(pending))
                         pending = []
                     if held >= batch_bytes:
-                        yield _drain(tables)
+                        yield drain()
                         held = 0
-        if tables:
-            yield _drain(tables)
+        if pieces:
+            yield drain()
 
     def read(self, buckets: range) -> pa.Table:
-        for table in self.batches(buckets, float("inf")):
-            return table
+        """The rows of other buckets that share their row groups are dropped on the way, as they need not fit."""
+        if tables := list(self.batches(buckets, math.inf if self._is_aligned(buckets) else _TRIMMED_AT_A_TIME)):
+            return pa.concat_tables(tables)
         with self._open(self.parts[0], 0) as read:
-            return read([])
+            return _joined([read([])])
+
+    def _is_aligned(self, buckets: range) -> bool:
+        """Whether the row groups that hold these buckets hold no others."""
+        return all(
+            buckets.start <= part.row_groups[groups[0]][0] and part.row_groups[groups[-1]][1] <= buckets.stop
+            for part in self.parts
+            if (groups := _groups_in(part, buckets))
+        )
 
     @contextmanager
-    def _open(self, part: File, last_group: int) -> Iterator[Callable[[list[int]], pa.Table]]:
+    def _open(self, part: File, last_group: int) -> Iterator[Callable[[list[int]], _Piece]]:
         """Gives a function that reads some of the part's row groups."""
         wanted = self.columns and {*self.columns, "bucket"}
         with closing(_Reader(self.work_dir, part, last_group)) as rows:
             if not part.cells or (wanted and wanted <= set(rows.names)):
-                yield lambda groups: rows.read(groups, wanted)
+                yield lambda groups: _Piece(rows.read(groups, wanted))
                 return
             with closing(_Reader(self.work_dir, part.cells, last_group)) as cells:
                 counted = wanted and {*wanted, CELLS}
-                yield lambda groups: cells.read_as_lists(groups, wanted, rows.read(groups, counted))
+                yield lambda groups: _Piece(rows.read(groups, counted), cells.read(groups, wanted), cells.address)
 
 
 class _Reader:
     """One Parquet file of a part."""
 
     def __init__(self, work_dir: WorkDir, file: File, last_group: int) -> None:
-        self._address = work_dir / file.path
-        self._local = is_local(self._address)
-        source: str | BinaryIO = self._address
+        self.address = work_dir / file.path
+        self._local = is_local(self.address)
         footer = None
         with self._explained():
-            if not self._local:
-                entry = Entry(self._address, file.size)
+            if self._local:
+                source = pa.OSFile(self.address)
+            else:
+                entry = Entry(self.address, file.size)
                 footer = FOOTERS.of(entry)
                 last = footer.row_group(last_group).column(footer.num_columns - 1)
                 source = work_dir.store.open_until(entry, last.data_page_offset + last.total_compressed_size)
@@ -104,15 +127,6 @@ class _Reader:
         with self._explained():
             return pa.concat_tables([self._file.read_row_groups(run, columns, use_threads=False) for run in runs])
 
-    def read_as_lists(self, groups: list[int], wanted: Collection[str] | None, rows: pa.Table) -> pa.Table:
-        """Each of the rows with its own stretch of these cells."""
-        cells, offsets = self.read(groups, wanted), arrays.offsets_from(arrays.to_numpy(rows[CELLS]))
-        if offsets[-1] != len(cells):
-            raise self._unreadable("it does not match its rows")
-        lists = {name: arrays.lists(offsets, arrays.to_numpy(cells[name])) for name in cells.column_names}
-        scalars = {name: rows[name] for name in rows.column_names if name not in (CELLS, "bucket")}
-        return arrays.table({**scalars, **lists, "bucket": rows["bucket"]})
-
     def close(self) -> None:
         self._file.close(force=True)
 
@@ -121,12 +135,34 @@ class _Reader:
         try:
             yield
         except (OSError, pa.ArrowInvalid) as error:
-            raise self._unreadable(str(error)) from error
+            raise _unreadable(self.address, str(error)) from error
 
-    def _unreadable(self, cause: str) -> StorageError:
-        return StorageError(
-            f"cannot read the checkpoint file {self._address} ({cause}); delete it and run the command again"
-        )
+
+def _unreadable(address: str, cause: str) -> StorageError:
+    return StorageError(f"cannot read the checkpoint file {address} ({cause}); delete it and run the command again")
+
+
+def _joined(pieces: list[_Piece]) -> pa.Table:
+    """It empties the list, so that the rows are freed when their user is done with them."""
+    tables = [piece.rows for piece in pieces if piece.cells is None]
+    if apart := [piece for piece in pieces if piece.cells is not None]:
+        tables.append(_with_lists(apart))
+    pieces.clear()
+    return pa.concat_tables(tables)
+
+
+def _with_lists(pieces: list[_Piece]) -> pa.Table:
+    """Each of the rows with its own stretch of the cells. Piece by piece, this would cost more than reading."""
+    rows = pa.concat_tables(piece.rows for piece in pieces)
+    cells = pa.concat_tables(piece.cells for piece in pieces)
+    offsets, row, cell = arrays.offsets_from(arrays.to_numpy(rows[CELLS])), 0, 0
+    for piece in pieces:
+        row, cell = row + len(piece.rows), cell + len(piece.cells)
+        if offsets[row] != cell:
+            raise _unreadable(piece.cells_address, "it does not match its rows")
+    lists = {name: arrays.lists(offsets, arrays.to_numpy(cells[name])) for name in cells.column_names}
+    scalars = {name: rows[name] for name in rows.column_names if name not in (CELLS, "bucket")}
+    return arrays.table({**scalars, **lists, "bucket": rows["bucket"]})
 
 
 def _only(table: pa.Table, buckets: range) -> pa.Table:
@@ -144,10 +180,3 @@ def _groups_in(part: File, buckets: range) -> range:
     return range(
         bisect_right(groups, buckets.start, key=itemgetter(1)), bisect_left(groups, buckets.stop, key=itemgetter(0))
     )
-
-
-def _drain(tables: list[pa.Table]) -> pa.Table:
-    """Hand the rows over, so that they are freed when their user is done with them."""
-    table = pa.concat_tables(tables)
-    tables.clear()
-    return table

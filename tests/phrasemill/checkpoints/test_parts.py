@@ -44,6 +44,7 @@ def test_any_range_and_columns_read_back_as_written(seed, tmp_path):
     by_phrase = {row["phrase"]: row for row in rows if row["bucket"] in buckets}
     assert {row["phrase"]: row for row in found} == by_phrase
     assert len(found) == len(by_phrase)
+    assert dataset.select(*columns).read(buckets).to_pylist() == found
 
 
 def test_a_range_of_a_remote_part_costs_one_request_for_each_file(tmp_path, s3, s3_proxy, monkeypatch):
@@ -66,8 +67,9 @@ def test_a_range_of_a_remote_part_costs_one_request_for_each_file(tmp_path, s3, 
 def test_the_cells_of_another_part_are_refused(tmp_path):
     rng = np.random.default_rng(0)
     one, other = (written(tmp_path, random_table(rng, rows)) for rows in (100, 10))
-    with pytest.raises(StorageError, match="does not match its rows"):
-        replace(one, parts=[replace(one.parts[0], cells=other.parts[0].cells)]).read(BUCKETS)
+    mixed_up = replace(one.parts[0], cells=other.parts[0].cells)
+    with pytest.raises(StorageError, match=f"{mixed_up.cells.path} .it does not match its rows"):
+        replace(one, parts=[*one.parts, mixed_up, *one.parts]).read(BUCKETS)
 
 
 def test_rows_beside_a_hot_bucket_do_not_keep_it_in_memory(tmp_path):
