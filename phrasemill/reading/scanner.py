@@ -152,5 +152,7 @@ def _grown(array: Array, used: int, more: int) -> Array:
 
 def has_tag(ngram: str) -> bool:
     """Whether the rows of this n-gram are dropped for a part-of-speech tag."""
+    if "_" not in ngram:  # Compiling the scan for this layout takes seconds.
+        return False
     row = f"{ngram}\t1\n".encode(errors="replace")
     return bool(Scanner(ALL_YEARS).scan(bytearray(row + bytes(SPARE)), len(row), UNDATED).tagged)
