@@ -3,8 +3,14 @@
 import multiprocessing
 import os
 import threading
+from multiprocessing.context import ForkProcess
 
 from luigi.worker import TaskProcess
+
+
+def keep_forking() -> None:
+    """Python 3.14 would pickle a task for its worker, and a run's locks cannot be. Other processes start as before."""
+    TaskProcess._Popen = staticmethod(ForkProcess._Popen)
 
 
 def die_with_parent() -> None:

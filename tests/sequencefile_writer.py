@@ -7,7 +7,7 @@ import zlib
 from pathlib import Path
 
 import cramjam
-from backports import zstd
+from compression import zstd
 from lzallright import LZOCompressor
 
 SYNC = bytes(range(101, 117))

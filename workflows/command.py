@@ -20,6 +20,7 @@ from luigi.task_register import Register, TaskClassException
 from phrasemill.errors import PhrasemillError
 from phrasemill.storage.local import explained
 from tasks.options.running import RunOptions, refusal
+from tasks.processes import keep_forking
 from workflows.config import check_config
 from workflows.interrupts import stop_on_signals
 from workflows.scheduler import use_local_scheduler
@@ -28,6 +29,7 @@ log = logging.getLogger("phrasemill")
 
 
 def install() -> None:
+    keep_forking()
     RunOptions.run_hooks.append(_start)
     RunOptions.end_hooks.append(_conclude)
     logging.getLogger("luigi-interface").addFilter(_WithoutTracebacks())

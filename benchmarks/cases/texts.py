@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from benchmarks.bench import REPOSITORY, Bench, isolated
 from benchmarks.cases import case
@@ -12,7 +13,6 @@ from benchmarks.verdicts import Verdict, faster, within
 from phrasemill.languages import LANGUAGES
 
 TEXT_BYTES = 100_000_000
-PEERS = {"NLTK": "benchmarks.peers.with_nltk", "gensim": "benchmarks.peers.with_gensim"}
 
 
 @case
@@ -30,12 +30,22 @@ def texts(bench: Bench) -> Iterator[Verdict]:
 
     ours = bench.time("phrasemill", corpus.name, command)
     peers = []
-    for name, module in PEERS.items():
+    for name, python in {"NLTK": sys.executable, "gensim": _python_with_gensim(bench.folder())}.items():
         result = results / f"{name}.tsv"
-        peer = [sys.executable, "-m", module, str(corpus), str(LANGUAGES["eng"].stop_list), str(result)]
+        module = f"benchmarks.peers.with_{name.lower()}"
+        peer = [python, "-m", module, str(corpus), str(LANGUAGES["eng"].stop_list), str(result)]
         peers.append(bench.time(name, corpus.name, peer, {"PYTHONPATH": str(REPOSITORY)}))
         if difference := isolated("benchmarks.compare_counts:count_difference", every_pair, result):
             raise BenchmarkError(f"phrasemill and {name} disagree on {corpus.name}: {difference}")
     fastest = min(peers, key=lambda run: run.seconds)
     yield faster("`npmi`, 100 MB of texts", ours.seconds, fastest.seconds, fastest.program, at_least=3)
     yield within("the same, default `--memory`", ours, 2048)
+
+
+def _python_with_gensim(folder: Path) -> str:
+    """gensim builds on no Python after 3.13."""
+    uv, python = [sys.executable, "-m", "uv", "--quiet", "--no-config"], str(folder / "bin/python")
+    subprocess.run([*uv, "venv", "--no-project", "--python=>=3.11,<3.14", folder], check=True)
+    locked = ["--constraint", str(REPOSITORY / "requirements.lock"), "gensim"]
+    subprocess.run([*uv, "pip", "install", "--compile-bytecode", "--python", python, *locked], check=True)
+    return python

@@ -47,7 +47,7 @@ def _made_up(ranks: NDArray[np.int64], alphabet: Alphabet) -> pl.Series:
     for place in range(digits.shape[1]):
         numbers, digits[:, place] = np.divmod(numbers, base)
     # Running sums keep words distinct, and vary the letters beyond a number's last digit.
-    digits = (np.cumsum(digits + np.arange(digits.shape[1], dtype=np.uint8), axis=1, dtype=np.int16)) % base
-    text = letters[digits[np.arange(digits.shape[1]) < lengths[:, None]]]
+    sums = np.cumsum(digits + np.arange(digits.shape[1], dtype=np.uint8), axis=1, dtype=np.int16) % base
+    text = letters[sums[np.arange(digits.shape[1]) < lengths[:, None]]]
     offsets = np.concatenate([[0], np.cumsum(lengths * letters.shape[1])])
     return pl.Series(pa.LargeStringArray.from_buffers(len(ranks), pa.py_buffer(offsets), pa.py_buffer(text)))

@@ -2,6 +2,7 @@
 
 import errno
 import re
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -104,7 +105,10 @@ def _unpacked(container: Container, packed: BinaryIO) -> BinaryIO:
         import bz2
 
         return joined(_frames(packed, bz2.BZ2Decompressor))
-    from backports import zstd
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
 
     return joined(_frames(packed, zstd.ZstdDecompressor), None, zstd.ZstdError)
 

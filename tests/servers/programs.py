@@ -15,10 +15,15 @@ TOOLS = Path(__file__).parents[2] / ".tools"
 
 def program(name):
     """From the PATH, or else from where `.ci/install-cluster` puts it."""
-    found = next(TOOLS.glob(f"*/bin/{name}"), None) or shutil.which(name)
-    if not found:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is absent; run .ci/install-cluster")
-    return Path(found)
+    return Path(next(TOOLS.glob(f"*/bin/{name}"), None) or shutil.which(name) or _absent(name))
+
+
+def tool(name):
+    return TOOLS / name if (TOOLS / name).exists() else _absent(name)
+
+
+def _absent(name):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is absent; run .ci/install-cluster")
 
 
 @contextmanager

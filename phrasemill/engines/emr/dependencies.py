@@ -3,12 +3,14 @@
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from shutil import copyfileobj
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 
 from phrasemill.engines.emr.settings import Settings
 from phrasemill.engines.errors import ClusterError
@@ -19,11 +21,19 @@ GLIBC_MINORS = range(17, 35)
 
 
 def requirements(settings: Settings) -> tuple[str, ...]:
-    """The versions in use here, unless the cluster has another Python, for which they may not exist."""
+    cluster = {"extra": "", "python_version": settings.python_version}
     declared = [Requirement(line) for line in metadata.requires("phrasemill") or ()]
-    needed = [each for each in declared if not each.marker or each.marker.evaluate({"extra": ""})]
-    same_python = settings.python_version == f"{sys.version_info.major}.{sys.version_info.minor}"
-    return tuple(f"{each.name}=={metadata.version(each.name)}" if same_python else str(each) for each in needed)
+    needed = [each for each in declared if not each.marker or each.marker.evaluate(cluster)]
+    return tuple(_for_python(settings.python_version, each) for each in needed)
+
+
+def _for_python(python: str, library: Requirement) -> str:
+    """The version in use here, if it supports that Python. No marker, since pip would test it on this machine."""
+    with suppress(metadata.PackageNotFoundError):
+        installed = metadata.metadata(library.name)
+        if python in SpecifierSet(installed.get("Requires-Python", "")):
+            return f"{library.name}=={installed['Version']}"
+    return f"{library.name}{library.specifier}"
 
 
 def upload_dependencies(wanted: tuple[str, ...], settings: Settings, address: str) -> None:

@@ -7,7 +7,7 @@ import sys
 import zipfile
 
 import pytest
-from backports import zstd
+from compression import zstd
 
 from phrasemill.errors import InputError
 from phrasemill.reading.limits import MB

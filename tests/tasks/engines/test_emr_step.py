@@ -1,16 +1,15 @@
-"""The step's exact arguments and uploads, run on the standalone cluster by a Python that has nothing installed."""
+"""The step's exact arguments and uploads, run on the standalone cluster by EMR's Python with nothing installed."""
 
 import os
 import subprocess
 import sys
-import venv
-from importlib import metadata
-from zipfile import ZipFile
+from pathlib import Path
 
 import pytest
-from packaging.requirements import Requirement
 
+from phrasemill.engines.emr.settings import Settings
 from tests.running import build, write_table
+from tests.servers.programs import tool
 from tests.servers.spark import spark_environment
 
 pytestmark = [pytest.mark.services, pytest.mark.xdist_group("spark")]
@@ -23,29 +22,12 @@ boto3.client("s3").download_file(*source.removeprefix("s3://").split("/", 1), ta
 """
 
 
-def repack(name, folder):
-    """What is installed here as wheels again, so that pip needs no index."""
-    installed = metadata.distribution(name)
-    tag = next(line[5:] for line in installed.read_text("WHEEL").splitlines()[::-1] if line.startswith("Tag: "))
-    wheel = folder / f"{installed.name.replace('-', '_')}-{installed.version}-{tag}.whl"
-    if name != "phrasemill" and not wheel.exists():
-        with ZipFile(wheel, "w", strict_timestamps=False) as archive:
-            for file in installed.files:
-                if not {"..", "__pycache__", "tests", "include"} & set(file.parts):
-                    archive.write(file.locate(), file)
-    for needed in map(Requirement, installed.requires or ()):
-        if not needed.marker or needed.marker.evaluate({"extra": ""}):
-            repack(needed.name, folder)
-
-
 def test_the_step_gives_the_local_engines_bytes(cluster, s3, account, emr_config, tmp_path, monkeypatch):
-    node, wheels = tmp_path / "node", tmp_path / "wheels"
-    wheels.mkdir()
-    repack("phrasemill", wheels)
+    node = tmp_path / "node"
     monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("PIP_FIND_LINKS", str(wheels))
-    venv.create(node, symlinks=True)
-    emr_config(python=node / f"bin/python3.{sys.version_info.minor}", architecture=os.uname().machine)
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tool("emr/wheels")))
+    subprocess.run([tool("emr/bin/python"), "-m", "venv", "--without-pip", node], check=True)
+    emr_config(python=node / "bin" / Path(Settings.python).name, architecture=os.uname().machine)
     (node / "bin/aws").write_text(AWS_S3_CP)
     (node / "bin/aws").chmod(0o755)
     (node / "spark-defaults.conf").write_text(f"spark.master {cluster.master}\nspark.cores.max 1\n")
