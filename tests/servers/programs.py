@@ -23,7 +23,11 @@ def tool(name):
 
 
 def _absent(name):
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is absent; run .ci/install-cluster")
+    skip_unless_ci(f"{name} is absent; run .ci/install-cluster")
+
+
+def skip_unless_ci(reason):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
 
 
 @contextmanager

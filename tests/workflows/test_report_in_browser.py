@@ -1,6 +1,5 @@
 """The report in headless Chromium, offline."""
 
-import os
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.running import build, ranked, write_table
+from tests.servers.programs import skip_unless_ci
 from workflows import BuildReport
 
 pytestmark = pytest.mark.services
@@ -20,7 +20,7 @@ DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 740}
 def browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
+        skip_unless_ci("chromium is not on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 
